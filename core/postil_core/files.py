@@ -1,0 +1,57 @@
+"""Reading text as people save it, and writing files that are private and never half there."""
+
+import codecs
+import os
+from pathlib import Path
+
+# UTF-32 first: its little-endian mark begins with UTF-16's.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+)
+
+
+def encoding_of(data: bytes) -> tuple[bytes, str]:
+    """The byte order mark, if any, and the encoding that it announces."""
+    return next((known for known in _MARKS if data.startswith(known[0])), (b"", "utf-8"))
+
+
+def decode_text(data: bytes) -> str:
+    """Text with LF line ends and no byte order mark. Raises UnicodeDecodeError, and never guesses."""
+    mark, encoding = encoding_of(data)
+    return unify_line_ends(data[len(mark) :].decode(encoding))
+
+
+def unify_line_ends(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def make_private_dir(path: Path) -> Path:
+    """Like `mkdir -p`, but every folder that is made is private, not only the last."""
+    if not path.is_dir():
+        make_private_dir(path.parent)
+        path.mkdir(mode=0o700, exist_ok=True)
+    return path
+
+
+def private_opener(path: str, flags: int) -> int:
+    return os.open(path, flags, 0o600)
+
+
+def write_atomically(path: Path, data: bytes, *, durable: bool = True) -> None:
+    """Replace a file in one step, through a symbolic link if it is one."""
+    target = path.resolve()
+    make_private_dir(target.parent)
+    scratch = target.with_name(f".{target.name}.{os.urandom(4).hex()}.tmp")
+    try:
+        with open(scratch, "wb", opener=private_opener) as file:
+            file.write(data)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        scratch.replace(target)
+    finally:
+        scratch.unlink(missing_ok=True)

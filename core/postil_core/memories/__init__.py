@@ -1,0 +1,1 @@
+"""Memories: what one is, and the operations on its life."""

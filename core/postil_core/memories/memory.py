@@ -1,0 +1,71 @@
+"""A memory, as one revision's snapshot has it."""
+
+import os
+from typing import Literal
+
+from pydantic import Field
+
+from postil_core.anchors.anchor import Anchor
+from postil_core.model import Stored
+
+GLOBAL = "global"
+
+MemoryType = Literal["user", "feedback", "preference", "project", "workflow", "reference"]
+Source = Literal["manual", "agent", "import", "scan", "watch", "daily_retro", "weekly_retro"]
+Actor = Literal["person", "agent"]
+
+TRUST: dict[Source, int] = {
+    "manual": 4,
+    "agent": 3,
+    "import": 3,
+    "scan": 2,
+    "watch": 2,
+    "daily_retro": 2,
+    "weekly_retro": 1,
+}
+_DEFAULT_CONFIDENCE: dict[Source, float] = {"manual": 0.9, "agent": 0.6, "import": 0.6, "scan": 0.6}
+
+
+class Provenance(Stored):
+    branch: str | None = None
+    commit: str | None = None
+    files: list[str] = Field(default_factory=list)
+    commits: list[str] = Field(default_factory=list)
+    captures: list[str] = Field(default_factory=list)
+
+
+class Memory(Stored):
+    id: str
+    rev: str
+    name: str
+    content: str
+    description: str = ""
+    tags: list[str] = Field(default_factory=list)
+    type: MemoryType = "project"
+    scope: str = Field(description="`global`, or a project's id.")
+    source: Source
+    confidence: float = Field(ge=0, le=1)
+    importance: int = Field(3, ge=1, le=5)
+    provenance: Provenance = Field(default_factory=Provenance)
+    anchors: list[Anchor] = Field(default_factory=list)
+    created: str
+    updated: str
+    expires: str | None = None
+    retired: str | None = None
+    superseded_by: str | None = None
+    pinned: bool = False
+    protected: bool = False
+    local_only: bool = Field(False, description="Never leaves this store through sync or an export.")
+    holds_secret: bool = Field(False, description="Kept out of MEMORY.md, prime, MCP, exports and sync.")
+
+    def is_active(self, at: str) -> bool:
+        return self.retired is None and (self.expires is None or self.expires > at)
+
+
+def new_id() -> str:
+    """An id for a memory, a revision or anything else that must be unique across machines."""
+    return os.urandom(12).hex()
+
+
+def default_confidence(source: Source) -> float:
+    return _DEFAULT_CONFIDENCE.get(source, 0.3)

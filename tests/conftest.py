@@ -1,0 +1,43 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from tests.support.repos import Repo
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+settings.load_profile("seeded")
+
+OUTSIDE_SETTINGS = (
+    "POSTIL_",
+    "XDG_",
+    "GIT_",
+    "CLAUDE_",
+    "CODEX_",
+    "GEMINI_",
+    "PI_CODING_",
+    "EDITOR",
+    "VISUAL",
+)
+
+
+@pytest.fixture(autouse=True)
+def user_home(tmp_path, monkeypatch):
+    """Every test, and every process that it starts, lives in a home of its own."""
+    home = tmp_path / "home"
+    home.mkdir()
+    for name in list(os.environ):
+        if name.startswith(OUTSIDE_SETTINGS):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("HOME", str(home))
+    monkeypatch.setenv("USERPROFILE", str(home))
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    return home
+
+
+@pytest.fixture
+def repo(tmp_path):
+    """A repository with one commit and no remote."""
+    shop = Repo.create(tmp_path / "work dir" / "shop")
+    shop.commit({"README.md": "# Shop\n"})
+    return shop
