@@ -1,0 +1,182 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from postil_core.code.changes import changed_definitions, only_formatting
+from postil_core.code.languages import language_for
+from postil_core.code.source import parse
+from postil_core.limits import PARSED_SOURCE_BYTES
+
+# path: (text, definitions as kind:symbol, imports as module|name|local)
+SAMPLES = {
+    "a.py": (
+        "import os.path, numpy as np\nfrom .tax import rate as r\nfrom x import *\nLIMIT = 3\ntype Id = int\n"
+        "class Cart:\n    MAX = 1\n    size = 2\n    @property\n    def total(self):\n        x = 1\n"
+        "        def inner(): pass\n",
+        "constant:LIMIT type:Id class:Cart constant:Cart.MAX method:Cart.total function:Cart.total.inner",
+        "os.path||os.path numpy||np .tax|rate|r x|*|",
+    ),
+    "a.js": (
+        "import d, {a as b} from './m'; import * as n from 'n'; const {x, y: z} = require('q');\n"
+        "const fs = require('fs'); export const LIMIT = 3; const add = (a) => { const t = 1 };\n"
+        "class Cart { total() {} pay = () => {}; #own() {} }\nCart.prototype.old = function () {};\n"
+        "exports.run = function () {}; const api = { get() {}, put: () => {} }; it(() => { const q = 1 })",
+        "constant:LIMIT function:add class:Cart method:Cart.total method:Cart.pay method:Cart.own "
+        "method:Cart.old function:run constant:api method:api.get function:api.put",
+        "./m|default|d ./m|a|b n||n q|x|x q|y|z fs||fs",
+    ),
+    "a.ts": (
+        "export * from './all'; type Id = string; interface Priced { total(): number }\nenum Size { S }\n"
+        "function f(a: string): void;\nfunction f(a: any) {}\n"
+        "abstract class Cart<T> { abstract total(): T }\n"
+        "namespace N { export const A = 1 }",
+        "type:Id type:Priced method:Priced.total type:Size function:f class:Cart method:Cart.total "
+        "module:N constant:N.A",
+        "./all|*|",
+    ),
+    "a.tsx": ("export const View = () => <p>hi</p>;", "function:View", ""),
+    "a.rs": (
+        "use crate::shop::{Cart as C, tax::*, self};\nmod other;\nconst LIMIT: u8 = 3;\nstruct Cart<T>(T);\n"
+        "impl<T> Show for &Cart<T> { fn total(&self) {} }\ntrait Show { fn show(); }\n"
+        "mod tests { fn t() {} }",
+        "constant:LIMIT type:Cart method:Cart.total type:Show method:Show.show module:tests function:tests.t",
+        "crate::shop|Cart|C crate::shop::tax|*| crate|shop|shop",
+    ),
+    "a.go": (
+        'package a\nimport (\n"net/http"\nt "x/tax/v2"\n)\nconst Limit = 3\ntype Cart[T any] struct{}\n'
+        "type P interface { Total() int }\nfunc (c *Cart[T]) Total() int { var x = 1 }\nfunc New() {}\n",
+        "constant:Limit type:Cart type:P method:P.Total method:Cart.Total function:New",
+        "net/http||http x/tax/v2||t",
+    ),
+    "A.java": (
+        "import a.b.Tax; import static a.M.*;\nclass Cart { static final int MAX = 1; int n; Cart() {}\n"
+        "int total() {} int total(int a) {} enum Size { S } }",
+        "class:Cart constant:Cart.MAX method:Cart.Cart method:Cart.total method:Cart.total type:Cart.Size "
+        "constant:Cart.Size.S",
+        "a.b|Tax|Tax a.M|*|",
+    ),
+    "a.c": (
+        '#include "cart.h"\n#define GUARD\n#define MAX 3\ntypedef struct cart { int n; } cart;\n'
+        "static const int RATE = 2;\nint proto(void);\nstatic char **total(struct cart *c) { return 0; }",
+        "constant:MAX type:cart constant:RATE function:total",
+        "cart.h|*|",
+    ),
+    "a.cpp": (
+        "namespace shop { template <class T> class Cart { int size() { return 1; } };\n"
+        "template <class T> int &Cart<T>::total() { return n; }\nbool Cart::operator<(Cart o) { return 1; }\n"
+        "Cart::~Cart() {}\nusing Id = int; }",
+        "class:Cart method:Cart.size method:Cart.total method:Cart.operator< method:Cart.~Cart type:Id",
+        "",
+    ),
+    "A.cs": (
+        "using Shop.Tax; using C = Shop.Cart;\nnamespace Shop { class Cart { const int Max = 1; int n;\n"
+        "int Size { get; } int Total() => 1; } interface IPriced {} }",
+        "class:Cart constant:Cart.Max method:Cart.Size method:Cart.Total type:IPriced",
+        "Shop.Tax|*| Shop|Cart|C",
+    ),
+    "a.rb": (
+        "require_relative 'tax'\nmodule Shop\n class A::Cart\n  MAX = 1\n  def total; end\n"
+        "  def self.empty?; end\n  def [](i); end\n end\nend\n",
+        "class:Shop class:Shop.A.Cart constant:Shop.A.Cart.MAX method:Shop.A.Cart.total "
+        "method:Shop.A.Cart.empty? method:Shop.A.Cart.[]",
+        "tax||",
+    ),
+    "a.lua": (
+        "local tax = require('shop.tax')\nlocal Cart = {}\nfunction Cart:total() local x = 1 end\n"
+        "Cart.pay = function() end\nlocal function helper() end\nreturn { run = function() end }",
+        "constant:Cart method:Cart.total method:Cart.pay function:helper function:run",
+        "shop.tax||tax",
+    ),
+    "a.sh": (
+        "source ./lib.sh\nreadonly MAX=3\ntotal() { local A=1; }\nfunction pay { :; }\n",
+        "constant:MAX function:total function:pay",
+        "./lib.sh|*|",
+    ),
+}
+
+
+@pytest.mark.parametrize("path", SAMPLES)
+def test_definitions_and_imports(path):
+    text, definitions, imports = SAMPLES[path]
+    source = parse(path, text)
+    assert [f"{d.kind}:{d.symbol}" for d in source.definitions] == definitions.split()
+    assert [f"{i.module}|{i.name or ''}|{i.local or ''}" for i in source.imports] == imports.split()
+
+
+@given(st.sampled_from(sorted(SAMPLES)), st.integers(0, 300), st.integers(0, 30), st.text(max_size=4))
+def test_half_typed_code_is_read_without_failing(path, at, removed, typed):
+    text = SAMPLES[path][0]
+    source = parse(path, text[:at] + typed + text[at + removed :])
+    assert all(d.name and d.digest and d.first_line <= d.last_line for d in source.definitions)
+    assert all(i.line >= 1 for i in source.imports)
+    assert len(source.tokens.texts) == len(source.tokens.lines)
+
+
+def test_lines_take_in_decorators_whatever_the_line_ends():
+    source = parse("a.py", "\ufeff# 🧭\r\n@cache\r\ndef total():\r\n    return 1\r\n\r\nx()\r\n")
+    (total,) = source.definitions
+    assert (total.first_line, total.line, total.last_line) == (2, 3, 4)
+    assert source.enclosing(4) is total
+    assert source.enclosing(6) is None
+
+
+def test_languages_and_the_size_limit():
+    assert language_for("bin/deploy", "#!/usr/bin/env bash\n") == "bash"
+    assert language_for("bin/deploy", "#!/usr/bin/python3.11 -u\n") == "python"
+    assert parse("notes.txt", "def a(): pass") is None
+    assert parse("a.py", "#" * (PARSED_SOURCE_BYTES + 1)) is None
+
+
+def test_deep_nesting_does_not_overflow():
+    assert len(parse("a.py", "X = " + "1 + " * 5000 + "1").definitions[0].tokens) > 10_000
+
+
+@pytest.mark.parametrize(
+    ("path", "before", "after"),
+    [
+        (
+            "a.py",
+            "def f(a,b):\n  '''Doc'''\n  return a+b",
+            "def f(\n a,\n b,\n):\n # Why\n return (\n a + b\n)",
+        ),
+        ("a.py", "x = 'it\\'s', 0XFF, 1., f'{a}b', 'a' 'b'", 'x = ("it\'s", 0xff, 1.0, f"{a}b", "ab")'),
+        ("a.py", "class A():\n for (a,b) in c: pass", "class A:\n for a, b in c:\n  pass"),
+        ("a.js", "f(x => x, {'a': 1}, new A)", "f((x) => x, { a: 1, }, new A());"),
+        ("a.ts", "type A = 'a' | 'b'; f(x => x)", 'type A =\n | "a"\n | "b";\nf((x) => x);'),
+        ("a.tsx", "a = <p>one two <b/></p>", 'a = (<p>\n one\n two{" "}\n <b />\n</p>);'),
+        ("a.rs", "fn f(){match a{A=>b(),}; return 1}", "fn f() { match a { A => { b() } }; return 1; }"),
+        ("a.go", "func f() (int) { if (a) { b(); } }", "func f() int {\n if a {\n b()\n }\n}"),
+        ("a.c", "#define A (1+2)\nint f(){}", "#define A \\\n (1 + 2)\nint\nf() { /* x */ }"),
+        ("a.lua", "a = require 'x'", 'a = require("x")'),
+        ("a.sh", "if a\nthen b=`c`\nfi", "if a; then\n b=$(c)\nfi"),
+        ("a.txt", "one two\r\n", "one\n  two"),
+    ],
+)
+def test_formatting_is_not_a_change(path, before, after):
+    assert only_formatting(path, before, after)
+
+
+@pytest.mark.parametrize(
+    ("path", "before", "after"),
+    [
+        ("a.py", "if a:\n  b()\n  c()", "if a:\n  b()\nc()"),
+        ("a.py", "(a + b) * c", "a + b * c"),
+        ("a.py", "x = (a,)", "x = (a)"),
+        ("a.py", "x = 'a b'", "x = 'a  b'"),
+        ("a.py", "x = f()", "x = f"),
+        ("a.py", "x = f'{a}\\n one'", "x = f'{a}\\n two'"),
+        ("a.js", "x = `a${b}c`", "x = `a${b}d`"),
+        ("a.rs", "fn f() { a() }", "fn f() { a(); }"),
+        ("a.go", 'var a = "x\\ny"', 'var a = "x\\nz"'),
+        ("a.sh", 'echo "a $b c"', 'echo "a $b d"'),
+        ("a.rb", 'x = "a#{b}c"', 'x = "a#{b}d"'),
+    ],
+)
+def test_meaning_is_a_change(path, before, after):
+    assert not only_formatting(path, before, after)
+
+
+def test_the_innermost_changed_definitions_are_named():
+    before = "class Cart:\n    def total(self): return 1\n    def size(self): return 2\n"
+    after = before.replace("1", "5").replace("return 2", "return (2)") + "def new(): pass\n"
+    assert [d.symbol for d in changed_definitions("a.py", before, after)] == ["Cart.total", "new"]
