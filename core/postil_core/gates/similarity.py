@@ -48,14 +48,14 @@ def similarity(text: str, other: str) -> float:
 
 class _Note(NamedTuple):
     terms: frozenset[str]
-    code: frozenset[str]
+    code_spans: frozenset[frozenset[str]]
     prose: frozenset[str]
 
 
 def _about_other_code(ours: _Note, theirs: _Note) -> bool:
     """Each names code that the other does not. Under the very same caption, that is a correction."""
     same_caption = bool(ours.prose) and ours.prose == theirs.prose
-    return not (same_caption or ours.code <= theirs.terms or theirs.code <= ours.terms)
+    return not (same_caption or ours.code_spans <= theirs.code_spans or theirs.code_spans <= ours.code_spans)
 
 
 def _sample(text: str) -> str:
@@ -69,8 +69,9 @@ def _sample(text: str) -> str:
 @lru_cache(maxsize=2048)
 def _read(text: str) -> _Note:
     parts = re.split("`+", text)
-    code, prose = _terms(" ".join(parts[1::2])), _terms(" ".join(parts[::2]))
-    return _Note(code | prose, code, prose)
+    code_spans = frozenset(filter(None, map(_terms, parts[1::2])))
+    prose = _terms(" ".join(parts[::2]))
+    return _Note(prose.union(*code_spans), code_spans, prose)
 
 
 def _terms(text: str) -> frozenset[str]:
