@@ -1,0 +1,85 @@
+"""The repository index's database. It is derived, so one that is missing or damaged reads as empty."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from postil_core.repo.facts import Edge, FileFacts, Imported, Use
+
+_SCHEMA = """
+PRAGMA journal_mode = OFF;
+CREATE TABLE files (path TEXT PRIMARY KEY, facts TEXT NOT NULL);
+CREATE TABLE weights (path TEXT PRIMARY KEY, weight REAL NOT NULL);
+CREATE TABLE edges (
+    kind TEXT, path TEXT, symbol TEXT, target_path TEXT, target_symbol TEXT,
+    PRIMARY KEY (path, symbol, kind, target_path, target_symbol)
+) WITHOUT ROWID;
+"""
+
+
+class FactsFile:
+    def __init__(self, index_dir: Path) -> None:
+        self.path = index_dir / "facts.db"
+
+    def edges_from(self, path: str, symbol: str | None = None) -> list[Edge]:
+        """What a definition uses; without a symbol, what anything in the file uses, and its imports."""
+        query = "SELECT * FROM edges WHERE path = ?1 AND (?2 IS NULL OR symbol = ?2)"
+        return [Edge(*row) for row in self._select(query, path, symbol)]
+
+    def edges_to(self, path: str, symbol: str | None = None) -> list[Edge]:
+        query = "SELECT * FROM edges WHERE target_path = ?1 AND (?2 IS NULL OR target_symbol = ?2)"
+        return [Edge(*row) for row in self._select(query, path, symbol)]
+
+    def weights(self) -> dict[str, float]:
+        return dict(self._select("SELECT path, weight FROM weights"))
+
+    def facts(self) -> dict[str, FileFacts]:
+        try:
+            return {path: _decode(text) for path, text in self._select("SELECT path, facts FROM files")}
+        except (ValueError, TypeError):
+            return {}
+
+    def is_sound(self) -> bool:
+        return self._select("PRAGMA quick_check") == [("ok",)] and bool(
+            self._select("PRAGMA table_info(edges)")
+        )
+
+    def replace(
+        self, facts: Mapping[str, FileFacts], edges: Iterable[Edge], weights: Mapping[str, float]
+    ) -> None:
+        """Built aside and moved in, so that a reader never waits. The caller holds the index's lock."""
+        scratch = self.path.with_suffix(".new")
+        scratch.unlink(missing_ok=True)
+        scratch.touch(0o600)
+        try:
+            with closing(sqlite3.connect(scratch)) as db, db:
+                db.executescript(_SCHEMA)
+                db.executemany(
+                    "INSERT INTO files VALUES (?, ?)", ((p, json.dumps(f)) for p, f in facts.items())
+                )
+                db.executemany("INSERT INTO weights VALUES (?, ?)", weights.items())
+                db.executemany("INSERT INTO edges VALUES (?, ?, ?, ?, ?)", edges)
+                db.execute("CREATE INDEX edges_by_target ON edges (target_path, target_symbol)")
+        except sqlite3.OperationalError as error:
+            scratch.unlink()
+            raise OSError(f"{self.path}: {error}") from error
+        scratch.replace(self.path)
+
+    def _select(self, query: str, *values: str | None) -> Sequence[Any]:
+        try:
+            with closing(
+                sqlite3.connect(f"{self.path.absolute().as_uri()}?immutable=1&mode=ro", uri=True)
+            ) as db:
+                return db.execute(query, values).fetchall()
+        except sqlite3.Error:
+            return []
+
+
+def _decode(text: str) -> FileFacts:
+    stored = FileFacts(*json.loads(text))
+    return stored._replace(
+        imports=[Imported(*item) for item in stored.imports], uses=[Use(*item) for item in stored.uses]
+    )
