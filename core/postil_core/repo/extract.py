@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from postil_core.code.nodes import descendants, field_text, text_of
 from postil_core.code.source import Source
-from postil_core.gates.secrets import redact
+from postil_core.gates.secrets import find_secrets, redact
 from postil_core.repo.facts import RECEIVERS, UNNAMED, FileFacts, Imported, Use
 
 
@@ -76,7 +76,9 @@ def extract_facts(source: Source, digest: str) -> FileFacts:
         imports=list(dict.fromkeys(_imports(source))),
         uses=_uses(source),
         tests=[
-            d.symbol for d in source.definitions if any(_TEST_MARK.match(text_of(a)) for a in d.annotations)
+            redact(d.symbol)
+            for d in source.definitions
+            if any(_TEST_MARK.match(text_of(a)) for a in d.annotations)
         ],
         default_export=default_export[1] if default_export else None,
     )
@@ -110,9 +112,15 @@ def _uses(source: Source) -> list[Use]:
             variables.add((owner, text_of(node)))
             continue
         found, inner = _read(node, callees)
-        uses.update({Use(owner, redact(name), is_call): None for name, is_call in found})
-        pending += [(child, owner) for child in reversed(inner)]
-    return list(dict.fromkeys(filter(None, (_without_variable(use, variables) for use in uses))))
+        for name, is_call in found:
+            uses[Use(owner, name, is_call)] = None
+        for child in reversed(inner):
+            pending.append((child, owner))
+    kept = dict.fromkeys(filter(None, (_without_variable(use, variables) for use in uses)))
+    # Searching all the names at once is far cheaper than one by one, and almost always finds nothing.
+    if find_secrets(" ".join(use.name for use in kept)):
+        return [use for use in kept if not find_secrets(use.name)]
+    return list(kept)
 
 
 def _read(node: Node, callees: set[int]) -> tuple[list[tuple[str, bool]], list[Node]]:

@@ -4,10 +4,11 @@ import hashlib
 import os
 import stat
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from pathspec import GitIgnoreSpec, Pattern
+from pathspec import GitIgnoreSpec
 
 from postil_core import limits
 from postil_core.files import encoding_of, unify_line_ends
@@ -102,10 +103,8 @@ def _walk(root: Path, folder: str, ignores: list[tuple[str, GitIgnoreSpec]]) -> 
 
 
 def _parse_ignores(text: str) -> GitIgnoreSpec:
-    patterns: list[Pattern] = []
+    spec = GitIgnoreSpec([])
     for line in text.split("\n"):
-        try:
-            patterns += GitIgnoreSpec.from_lines([line]).patterns
-        except ValueError:
-            continue  # As git does.
-    return GitIgnoreSpec(patterns)
+        with suppress(ValueError):  # As git does.
+            spec += GitIgnoreSpec.from_lines([line])
+    return spec
