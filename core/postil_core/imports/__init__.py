@@ -1,0 +1,1 @@
+"""Import: reading the memories that people already have, and our own exports."""
