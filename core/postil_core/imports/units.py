@@ -164,7 +164,9 @@ def _under_its_heading(unit: Unit, *, needs_words: bool) -> Unit:
     heading = unit.headings[-1]
     if needs_words:
         return replace(unit, text=f"{heading}:\n\n{unit.text}")
-    if re.match(_CONDITION, heading) or (re.search(_NEGATING, heading) and not re.match(_NEGATED, unit.text)):
+    negates = re.search(_NEGATING, heading) and not re.match(_NEGATED, unit.text)
+    names_its_code = any(code not in unit.text for code in re.findall("`([^`]+)`", heading))
+    if negates or names_its_code or re.match(_CONDITION, heading):
         return replace(unit, text=_captioned(heading, unit.text))
     return unit
 
