@@ -3,6 +3,8 @@ import os
 import pytest
 from hypothesis import settings
 
+from tests.support.cli import Postil
+from tests.support.lsp import Client
 from tests.support.repos import Repo
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
@@ -41,3 +43,28 @@ def repo(tmp_path):
     shop = Repo.create(tmp_path / "work dir" / "shop")
     shop.commit({"README.md": "# Shop\n"})
     return shop
+
+
+@pytest.fixture
+def postil(tmp_path, repo):
+    """The command, in `repo`, on a store that does not exist yet."""
+    return Postil(tmp_path / "store", repo.root)
+
+
+@pytest.fixture
+def start_sidecar(postil):
+    """Starts real `postil lsp` processes on the test's store, not yet initialized, and ends them afterwards."""
+    started = []
+
+    def start(*flags):
+        started.append(Client(postil, *flags))
+        return started[-1]
+
+    yield start
+    for client in started:
+        client.close()
+
+
+@pytest.fixture
+def sidecar(start_sidecar, repo):
+    return start_sidecar().initialize(repo.root)

@@ -3,7 +3,11 @@
 A message says what happened and what to do. A code is listed by the feature that raises it.
 """
 
-from typing import Any
+import errno
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from pydantic import ValidationError
 
 
 class PostilError(Exception):
@@ -32,3 +36,18 @@ class ConflictError(PostilError):
 
 class NotFoundError(PostilError):
     """What was named does not exist."""
+
+
+def describe_invalid(error: "ValidationError") -> str:
+    """Each wrong field and what it should be. Never the value, which may be a secret."""
+    problems = [(".".join(map(str, each["loc"])), each["msg"]) for each in error.errors()[:5]]
+    return "; ".join(f"{field}: {message}" if field else message for field, message in problems)
+
+
+def explain_os_error(error: OSError) -> PostilError:
+    cause = f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}"
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return PostilError("disk_full", f"{cause}. The disk is full. Free some space and try again.")
+    if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
+        return PostilError("permission_denied", f"{cause}. Check its permissions.")
+    return PostilError("io_failed", f"{cause}.")

@@ -3,6 +3,7 @@
 import codecs
 import os
 from pathlib import Path
+from typing import NamedTuple
 
 # UTF-32 first: its little-endian mark begins with UTF-16's.
 _MARKS = (
@@ -41,8 +42,11 @@ def private_opener(path: str, flags: int) -> int:
     return os.open(path, flags, 0o600)
 
 
-def write_atomically(path: Path, data: bytes, *, durable: bool = True) -> None:
-    """Replace a file in one step, through a symbolic link if it is one."""
+def write_atomically(path: Path, data: bytes, *, durable: bool = True, expected: bytes | None = None) -> bool:
+    """Replace a file in one step, through a symbolic link if it is one.
+
+    With `expected`, a file that someone has changed from that is left alone, and False returned.
+    """
     target = path.resolve()
     make_private_dir(target.parent)
     scratch = target.with_name(f".{target.name}.{os.urandom(4).hex()}.tmp")
@@ -52,6 +56,24 @@ def write_atomically(path: Path, data: bytes, *, durable: bool = True) -> None:
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
+        if expected is not None and expected != (target.read_bytes() if target.exists() else b""):
+            return False
         scratch.replace(target)
+        return True
     finally:
         scratch.unlink(missing_ok=True)
+
+
+class Signature(NamedTuple):
+    inode: int
+    size: int
+    modified_ns: int
+
+
+def signature(path: str | Path) -> Signature | None:
+    """What changes when a file does, or None where there is no file."""
+    try:
+        found = os.stat(path)  # noqa: PTH116 - hover calls this, and a Path costs more than the call
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    return Signature(found.st_ino, found.st_size, found.st_mtime_ns)

@@ -1,5 +1,6 @@
 """A memory, as one revision's snapshot has it."""
 
+import hashlib
 import os
 from typing import Literal
 
@@ -61,6 +62,16 @@ class Memory(Stored):
     def is_active(self, at: str) -> bool:
         return self.retired is None and (self.expires is None or self.expires > at)
 
+    @property
+    def is_in_summary(self) -> bool:
+        """Whether MEMORY.md has a bullet for it, until it expires."""
+        return self.pinned and self.retired is None and not self.holds_secret
+
+    @property
+    def is_work_record(self) -> bool:
+        """The watcher's record of a piece of work: query finds it, and prime and hover leave it out."""
+        return self.type == "reference" and self.source == "watch"
+
 
 def new_id() -> str:
     """An id for a memory, a revision or anything else that must be unique across machines."""
@@ -69,3 +80,8 @@ def new_id() -> str:
 
 def default_confidence(source: Source) -> float:
     return _DEFAULT_CONFIDENCE.get(source, 0.3)
+
+
+def content_digest(content: str) -> str:
+    """Equal for texts that differ only in white space."""
+    return hashlib.sha256(" ".join(content.split()).encode("utf-8", "replace")).hexdigest()[:24]

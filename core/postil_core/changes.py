@@ -1,0 +1,47 @@
+"""For a process that stays running: noticing that any process, or a person's editor, changed the store."""
+
+from collections.abc import Sequence
+
+from postil_core.files import signature
+from postil_core.store import changelog
+from postil_core.store.changelog import START
+from postil_core.store.store import Store
+from postil_core.summary import folder
+
+
+class ChangeWatch:
+    """Polled: a few `stat` calls cost less than file watches, which run out and miss a store not yet made."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._files = (str(store.home.database), f"{store.home.database}-wal")
+        self._database: object = None
+        self._commits: object = None
+        self._position = START
+        self._folders: dict[str, folder.FolderVersion] = {}
+        self._look_again = False
+
+    async def changed_scopes(self, scopes: Sequence[str]) -> set[str]:
+        """Which of these scopes changed since the last call. The first call only takes note."""
+        changed = set()
+        for scope in scopes:
+            version = folder.version_of(self._store.home.memory_dir(scope))
+            if self._folders.get(scope, version) != version:
+                changed.add(scope)
+            self._folders[scope] = version
+        return changed | await self._changed_in_record(scopes)
+
+    async def _changed_in_record(self, scopes: Sequence[str]) -> set[str]:
+        files = [signature(file) for file in self._files]
+        if files == self._database and not self._look_again:
+            return set()
+        # A commit is written to the WAL a moment before it can be read, so one more look follows.
+        self._look_again, self._database = files != self._database, files
+        db = await self._store.reader()
+        before, self._commits = self._commits, (id(db), await changelog.commit_count(db))
+        since, self._position = self._position, await changelog.latest(db)
+        if before in (None, self._commits):
+            return set()
+        named = await changelog.scopes_since(db, since) if await changelog.contains(db, since) else []
+        # A proposal or a use count leaves no entry, and could be in any scope.
+        return set(scopes) & set(named or scopes)

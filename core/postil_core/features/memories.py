@@ -1,0 +1,48 @@
+"""Saving memories, and their life afterwards."""
+
+from postil_core.operations import Feature, Operation
+
+FEATURE = Feature(
+    section="Remember",
+    operations=[
+        Operation(
+            "add", "memories.save:add", "Note something, in MEMORY.md or on a piece of code.", writes=True
+        ),
+        Operation("save", "memories.save:save", "Save a named memory with a type and tags.", writes=True),
+        Operation("update", "memories.update:update", "Change a memory.", writes=True),
+        Operation("supersede", "memories.update:supersede", "Replace a memory with a new one.", writes=True),
+        Operation(
+            "retire", "memories.life:retire", "Put a memory out of use, and keep its history.", writes=True
+        ),
+        Operation(
+            "restore", "memories.life:restore", "Bring back a retired memory or an old revision.", writes=True
+        ),
+        Operation("pin", "memories.life:pin", "Give a memory a bullet in MEMORY.md.", writes=True),
+        Operation("unpin", "memories.life:unpin", "Take a memory's bullet out of MEMORY.md.", writes=True),
+        Operation(
+            "purge",
+            "memories.purge:purge",
+            "Erase a memory and its history for good.",
+            writes=True,
+            slow=True,
+        ),
+        Operation("edit", "summary.locations:edit", "Open MEMORY.md in your editor.", writes=True),
+        Operation("review list", "review.review:list_items", "List what waits for your decision."),
+        Operation("review accept", "review.review:accept", "Accept a proposal.", writes=True),
+        Operation("review edit", "review.review:edit", "Accept a proposal in your own words.", writes=True),
+        Operation("review reject", "review.review:reject", "Reject a proposal for good.", writes=True),
+    ],
+    error_codes=[
+        "already_rejected",
+        "ambiguous_name",
+        "conflict",
+        "invalid_content",
+        "invalid_time",
+        "limit_exceeded",
+        "memory_not_found",
+        "memory_retired",
+        "person_required",
+        "proposal_not_found",
+        "secret_detected",
+    ],
+)

@@ -1,0 +1,33 @@
+"""The symbols that a text names: in backticks, or shaped like code."""
+
+import re
+
+_NAME = r"[^\W\d][\w]*"
+_NAMES = re.compile(_NAME)
+_FENCE = re.compile(r"^ *(```|~~~).*?^ *\1", re.MULTILINE | re.DOTALL)
+_BACKTICKED = re.compile(r"`([^`\n]{1,200})`")
+_CHAIN = re.compile(rf"(?<!\w)({_NAME}(?:(?:::|\.|->|#){_NAME})*+)(\((?!s\)))?")
+_CODE_SHAPED = re.compile(r"[^\W_]_+[^\W_]|^__?[^\W_]+$|^__\w+__$|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}")
+_MEMBER = re.compile(r"[A-Z][a-z]\w*[.#](?!(?:js|ts|md|py|io|com|org|toml|json|txt|lock|yml|yaml)$)[a-z_]\w+")
+# Scripts written without spaces: a name in them ends where they begin.
+_UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
+# Enough for any note; it bounds what a pasted log adds to the store.
+_MOST = 500
+
+
+def mentions(text: str) -> list[str]:
+    found = [name for span in backticked(text) for name in _NAMES.findall(span)]
+    for chain, call in _CHAIN.findall(_UNSPACED.sub(" ", text)):
+        if chain.isalpha() and chain[1:].islower() and not call:
+            continue
+        names = _NAMES.findall(chain)
+        if call or "::" in chain or "->" in chain or _MEMBER.fullmatch(chain):
+            found += names
+        else:
+            found += [name for name in names if _CODE_SHAPED.search(name)]
+    return [name for name in dict.fromkeys(found) if len(name) <= 200][:_MOST]
+
+
+def backticked(text: str) -> list[str]:
+    """The inline code spans. A fenced block is a sample, and most of its words are not its subject."""
+    return _BACKTICKED.findall(_FENCE.sub("", text)) if "`" in text else []

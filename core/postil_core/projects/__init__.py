@@ -1,0 +1,1 @@
+"""Which project a folder belongs to, whatever it is called and wherever it was cloned from."""

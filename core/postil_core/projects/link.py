@@ -1,0 +1,71 @@
+"""Listing projects, and mending one that has split in two."""
+
+from pydantic import Field
+
+from postil_core.context import Context
+from postil_core.files import make_private_dir
+from postil_core.model import Model, Request
+from postil_core.projects import identify
+from postil_core.store import health, projects
+from postil_core.store.db import Db
+from postil_core.summary.folder import topic_files
+
+
+class ProjectRow(Model):
+    id: str
+    name: str
+    keys: list[str]
+    roots: list[str]
+    memories: int
+    current: bool
+
+
+class ProjectList(Model):
+    projects: list[ProjectRow]
+
+
+class LinkRequest(Request):
+    target: str = Field(description="The id or name of the project that this folder belongs to.")
+
+
+class LinkResult(Model):
+    id: str
+    moved: int = Field(description="How many memories the folder's former project brought along.")
+
+
+async def list_projects(context: Context, request: Request) -> ProjectList:
+    db = await context.read()
+    here = await context.project()
+    counts, checkouts = await health.active_by(db, "scope"), await projects.checkouts(db)
+    rows = [
+        ProjectRow(
+            id=project.id,
+            name=project.name,
+            keys=list(project.keys),
+            roots=[checkout.root for checkout in checkouts if checkout.project_id == project.id],
+            memories=counts.get(project.id, 0),
+            current=project.id == here.id,
+        )
+        for project in (await projects.known(db)).values()
+        if not project.merged_into
+    ]
+    return ProjectList(projects=rows)
+
+
+async def link(context: Context, request: LinkRequest) -> LinkResult:
+    target = await identify.named(await context.read(), request.target)
+    here = await context.project()
+    async with context.write() as writer:
+        moved = 0 if here.id == target.id else await fuse(writer.db, here.id, target.id)
+    return LinkResult(id=target.id, moved=moved)
+
+
+async def fuse(db: Db, project_id: str, into: str) -> int:
+    """Join two projects. Topic files move along; the old MEMORY.md keeps its prose and loses its bullets."""
+    moved = await projects.merge(db, project_id, into)
+    folder = make_private_dir(db.home.memory_dir(into))
+    for topic in topic_files(db.home.memory_dir(project_id)):
+        taken = (folder / topic.name).exists()
+        topic.rename(folder / (f"{topic.stem}-{project_id}.md" if taken else topic.name))
+    await identify.write_metadata(db, into)
+    return moved

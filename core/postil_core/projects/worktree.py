@@ -1,0 +1,48 @@
+"""Finding the work tree around a folder. Every read does this, so it looks at files and does not start git."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class WorkTree:
+    root: Path
+    """The top of this work tree, or the folder itself outside git."""
+    main_root: Path
+    """The same, unless this is a linked worktree."""
+    git_dir: Path | None = None
+    common_dir: Path | None = None
+
+    def config_digest(self) -> str:
+        """Changes when the remotes may have, or the repository was replaced."""
+        if self.common_dir is None:
+            return ""
+        try:
+            config = (self.common_dir / "config").read_bytes()
+        except OSError:
+            config = b""
+        return hashlib.sha256(config).hexdigest()[:16]
+
+
+def find_work_tree(folder: Path) -> WorkTree:
+    start = folder.resolve()
+    for root in (start, *start.parents):
+        if git_dir := _git_dir_of(root):
+            shared = git_dir / "commondir"
+            if not shared.is_file():
+                return WorkTree(root, root, git_dir, git_dir)
+            common = (git_dir / shared.read_text("utf-8", "surrogateescape").strip()).resolve()
+            return WorkTree(root, common.parent if common.name == ".git" else common, git_dir, common)
+    return WorkTree(start, start)
+
+
+def _git_dir_of(root: Path) -> Path | None:
+    entry = root / ".git"
+    try:
+        if entry.is_file():
+            pointer = entry.read_text("utf-8", "surrogateescape").removeprefix("gitdir:").strip()
+            entry = (root / pointer).resolve()
+        return entry if (entry / "HEAD").is_file() else None
+    except OSError:
+        return None

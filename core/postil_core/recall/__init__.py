@@ -1,0 +1,1 @@
+"""Bringing memories back: query, prime and hover."""

@@ -1,0 +1,129 @@
+"""Finding and ranking the memories for a text. Query and a focused prime both start here."""
+
+from dataclasses import dataclass, replace
+
+from postil_core import clock, limits
+from postil_core.anchors.anchor import Location
+from postil_core.anchors.locate import locate, now_called
+from postil_core.context import Context
+from postil_core.memories.memory import Memory, content_digest
+from postil_core.recall.ranking import score_parts
+from postil_core.recall.topics import TopicCache, TopicPassage
+from postil_core.search.entries import LooseEntries, entry_of, facets_of
+from postil_core.search.index import SearchIndex
+from postil_core.search.matching import Matches, match
+from postil_core.search.view import View
+from postil_core.search.words import chunks_of
+from postil_core.store import memories, projects
+from postil_core.store.db import Db
+from postil_core.store.memories import Filter
+from postil_core.summary.pending import PendingEdits
+
+# Trust and the rest can lift a memory past better matches, so more are ranked than were asked for.
+_EXTRA_RANKED = 30
+# What having the query's very words, in their order and spelling, multiplies a match by.
+_VERBATIM = 1.5
+
+
+@dataclass(frozen=True)
+class Hit:
+    memory: Memory
+    parts: dict[str, float]
+    locations: list[Location]
+    topic: TopicPassage | None
+
+    @property
+    def score(self) -> float:
+        return sum(self.parts.values())
+
+
+@dataclass(frozen=True)
+class Found:
+    hits: list[Hit]
+    """The best first; at least as many as were asked for, if there are that many."""
+    total: int
+    terms: dict[str, float]
+
+
+async def find(
+    context: Context,
+    db: Db,
+    text: str,
+    wanted: Filter,
+    count: int,
+    *,
+    typing: bool = False,
+    topics: bool = True,
+) -> Found:
+    limits.enforce("query", len(text), limits.QUERY_CHARS, "characters")
+    text = text.encode("utf-8", "replace").decode()
+    scopes = wanted.scopes or [*await context.scopes(), *await projects.known(db)]
+    files = [context.store.keep(TopicCache).of(scope) for scope in dict.fromkeys(scopes) if topics]
+    matches = await _match(
+        context, db, text, wanted, count + _EXTRA_RANKED, [f.entries for f in files], typing=typing
+    )
+
+    best = dict(sorted(matches.scores.items(), key=lambda pair: (-pair[1], pair[0]))[: count + _EXTRA_RANKED])
+    # The index holds the name that the author saw; code that was renamed since is found through its anchor.
+    renamed = await now_called(context, chunks_of(text)[:16]) - best.keys()
+    found = await memories.by_ids(db, [*best, *renamed])
+    renamed = {id_ for id_ in renamed if id_ in found and facets_of(wanted).admit(entry_of(found[id_]))}
+    best |= dict.fromkeys(renamed, max(best.values(), default=1.0))
+
+    passages = {id_: passage for each in files for id_ in best if (passage := each.passages.get(id_))}
+    if passages:
+        # A bullet that was moved into a topic file is still a memory, and is found once.
+        stored = {(memory.scope, content_digest(memory.content)) for memory in found.values()}
+        found |= {
+            id_: p.memory for id_, p in passages.items() if (p.memory.scope, p.memory.rev) not in stored
+        }
+    now = clock.stamp()
+    ranked = [found[id_] for id_ in best if id_ in found and found[id_].is_active(now)]
+    hits = await _ranked(context, text, ranked, best, passages)
+    return Found(hits, matches.total + len(renamed) - (len(best) - len(hits)), matches.terms)
+
+
+async def _match(
+    context: Context,
+    db: Db,
+    text: str,
+    wanted: Filter,
+    limit: int,
+    topics: list[LooseEntries],
+    *,
+    typing: bool,
+) -> Matches:
+    edits = context.store.keep(PendingEdits).edits(db)
+    typed = LooseEntries()
+    for memory in edits:
+        typed.put(entry_of(memory))
+    withdrawn = {*await memories.expired_ids(db), *(memory.id for memory in edits if memory.retired)}
+
+    def look(view: View) -> Matches:
+        outdated = {*view.outdated, *typed.entries}
+        whole = replace(view, loose=[*view.loose, typed, *topics], outdated=outdated, withdrawn=withdrawn)
+        return match(whole, text, facets_of(wanted), limit, typing=typing)
+
+    return await context.store.keep(SearchIndex).search(db, look)
+
+
+async def _ranked(
+    context: Context,
+    text: str,
+    found: list[Memory],
+    scores: dict[str, float],
+    passages: dict[str, TopicPassage],
+) -> list[Hit]:
+    phrase = text.strip().casefold()
+    matched = {m.id: scores[m.id] * (_VERBATIM if phrase in m.content.casefold() else 1) for m in found}
+    top, now = max(matched.values(), default=1.0), clock.now()
+    home_scope, located = (await context.scopes())[0], await locate(context, found)
+    hits = []
+    for memory in found:
+        locations = located.get(memory.id, [])
+        parts = score_parts(memory, matched[memory.id] / top, home_scope, locations, now)
+        hits.append(Hit(memory, parts, locations, passages.get(memory.id)))
+    # Rounded, so that importance can break a tie that recency would break by a hair.
+    return sorted(
+        hits, key=lambda hit: (round(hit.score, 4), hit.memory.importance, hit.memory.updated), reverse=True
+    )

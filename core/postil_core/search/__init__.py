@@ -1,0 +1,1 @@
+"""The search index, which follows the changelog, and matching a text against it."""

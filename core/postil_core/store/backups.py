@@ -1,0 +1,37 @@
+"""A few rotating snapshots of the database."""
+
+import time
+from pathlib import Path
+
+from postil_core import clock
+from postil_core.files import make_private_dir
+from postil_core.store.db import Db
+from postil_core.store.home import Home
+
+KEPT = 5
+_DAY_S = 86_400
+
+
+def snapshots(home: Home) -> list[Path]:
+    """Oldest first."""
+    return sorted(home.backups.glob("*.db"))
+
+
+def is_due(home: Home) -> bool:
+    return all(abs(time.time() - file.stat().st_mtime) > _DAY_S for file in snapshots(home))
+
+
+async def take(db: Db, reason: str) -> None:
+    """The caller holds the write lock, and has no transaction open."""
+    folder = make_private_dir(db.home.backups)
+    scratch = folder / "snapshot.tmp"
+    scratch.unlink(missing_ok=True)
+    scratch.touch(mode=0o600)
+    try:
+        # Unlike a page copy, this reads every row, so a damaged database cannot push out a good backup.
+        await db.run("VACUUM INTO ?", str(scratch))
+        scratch.replace(folder / f"{clock.now():%Y%m%dT%H%M%S%f}-{reason}.db")
+    finally:
+        scratch.unlink(missing_ok=True)
+    for old in snapshots(db.home)[:-KEPT]:
+        old.unlink()

@@ -1,0 +1,187 @@
+"""Reading memories as they are now."""
+
+from collections.abc import AsyncIterator, Collection, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from postil_core import clock
+from postil_core.memories.memory import Memory, MemoryType, Source
+from postil_core.store.db import Db, each
+
+LinkKind = Literal["mention", "tag", "path", "symbol"]
+
+_ANY = "(SELECT value FROM json_each(?))"
+_UNEXPIRED = "(expires IS NULL OR expires > ?)"
+
+
+@dataclass(frozen=True)
+class Filter:
+    """Which memories. No scopes means all of them; a memory must have every one of the tags."""
+
+    scopes: Sequence[str] = ()
+    type: MemoryType | None = None
+    source: Source | None = None
+    tags: Sequence[str] = ()
+    since: str | None = None
+    pinned: bool = False
+    life: Literal["active", "ended", "any"] = "active"
+    with_secrets: bool = True
+
+
+async def by_ids(db: Db, ids: Collection[str]) -> dict[str, Memory]:
+    """Retired and expired memories too."""
+    return {memory.id: memory for memory in await _select(db, f"id IN {_ANY}", each(ids))} if ids else {}
+
+
+async def by_id_prefixes(db: Db, prefixes: Collection[str]) -> list[Memory]:
+    snapshots = await db.column(
+        "SELECT snapshot FROM json_each(?) CROSS JOIN memories m ON m.id >= value AND m.id < value || '~'",
+        each(prefixes),
+    )
+    return _parsed(snapshots)
+
+
+async def by_names(db: Db, scopes: Sequence[str], names: Collection[str]) -> list[Memory]:
+    """Retired and expired memories too."""
+    return (
+        await _select(db, f"name IN {_ANY} AND scope IN {_ANY}", each(names), each(scopes)) if names else []
+    )
+
+
+async def names_in_use(db: Db, names: Collection[str]) -> set[tuple[str, str]]:
+    """Pairs of scope and name."""
+    return set(await db.all(f"SELECT scope, name FROM memories WHERE name IN {_ANY}", each(names)))
+
+
+async def by_digests(db: Db, digests: Collection[str]) -> list[Memory]:
+    """Memories of any scope and life whose `content_digest` is one of these."""
+    return await _select(db, f"digest IN {_ANY}", each(digests)) if digests else []
+
+
+async def linked(db: Db, kind: LinkKind, target: str, scopes: Sequence[str], limit: int) -> list[Memory]:
+    """The active memories that point at a target: the best `limit` of each scope, in the scopes' order."""
+    best = (
+        "SELECT * FROM (SELECT snapshot FROM links l CROSS JOIN memories m ON m.id = l.memory_id"
+        " WHERE kind = ?1 AND target = ?2 AND l.scope = ?{scope} AND (expires IS NULL OR expires > ?3)"
+        " ORDER BY standing DESC LIMIT ?4)"
+    )
+    sql = " UNION ALL ".join(best.format(scope=5 + index) for index in range(len(scopes)))
+    return _parsed(await db.column(sql, kind, target, clock.stamp(), limit, *scopes))
+
+
+async def pinned(db: Db, scope: str) -> list[Memory]:
+    """The memories that have a bullet in MEMORY.md, oldest first."""
+    found = await _select(db, f"pinned = 1 AND scope = ? AND {_UNEXPIRED}", scope, clock.stamp())
+    return sorted(found, key=lambda memory: (memory.created, memory.id))
+
+
+async def newest_pinned(db: Db, scope: str) -> Memory | None:
+    where = f"pinned = 1 AND scope = ? AND {_UNEXPIRED} ORDER BY updated DESC LIMIT 1"
+    return next(iter(await _select(db, where, scope, clock.stamp())), None)
+
+
+async def pinned_ids(db: Db, scopes: Sequence[str], type_: MemoryType) -> list[str]:
+    sql = f"SELECT id FROM memories WHERE pinned = 1 AND scope IN {_ANY} AND type = ? AND {_UNEXPIRED}"
+    return await db.column(sql, each(scopes), type_, clock.stamp())
+
+
+async def searchable(db: Db, ids: Collection[str]) -> list[Memory]:
+    """Those that belong in the index, as they are stored: without the edits laid over a reader."""
+    return _parsed(
+        await db.column(f"SELECT snapshot FROM main.memories WHERE id IN {_ANY} AND +retired = 0", each(ids))
+    )
+
+
+async def searchable_ids(db: Db) -> list[str]:
+    return await db.column("SELECT id FROM main.memories WHERE retired = 0 ORDER BY rowid")
+
+
+async def expired_ids(db: Db) -> list[str]:
+    return await db.column("SELECT id FROM memories WHERE expires <= ? AND +retired = 0", clock.stamp())
+
+
+async def newest(db: Db, wanted: Filter, limit: int, after: tuple[str, str] | None = None) -> list[Memory]:
+    """A page, last updated first. `after` is the `updated` and the id of the previous page's last."""
+    where, params = _conditions(wanted)
+    if after:
+        where, params = f"{where} AND (updated, id) < (?, ?)", [*params, *after]
+    # The inner query sorts index entries, and spares reading every snapshot.
+    order = "ORDER BY updated DESC, id DESC"
+    return await _select(
+        db, f"id IN (SELECT id FROM memories WHERE {where} {order} LIMIT ?) {order}", *params, limit
+    )
+
+
+async def count(db: Db, wanted: Filter) -> int:
+    where, params = _conditions(wanted)
+    total: int = await db.value(f"SELECT count(*) FROM memories WHERE {where}", *params)
+    return total
+
+
+async def batches(db: Db, wanted: Filter, size: int = 1000) -> AsyncIterator[list[Memory]]:
+    """Every such memory, in the order of their ids, without holding them all."""
+    where, params = _conditions(wanted, scope="+scope")
+    last = ""
+    while batch := await _select(db, f"{where} AND id > ? ORDER BY id LIMIT ?", *params, last, size):
+        yield batch
+        last = batch[-1].id
+
+
+async def by_standing(db: Db, scope: str, type_: MemoryType, limit: int, offset: int) -> list[Memory]:
+    """What can be primed, by trust, confidence, use, importance and recency."""
+    return await _select(
+        db,
+        f"scope = ? AND type = ? AND retired = 0 AND secret = 0 AND {_UNEXPIRED} ORDER BY trust DESC,"
+        " confidence DESC, uses DESC, importance DESC, updated DESC LIMIT ? OFFSET ?",
+        *(scope, type_, clock.stamp(), limit, offset),
+    )
+
+
+async def primeable_counts(db: Db, scopes: Sequence[str]) -> dict[tuple[str, MemoryType], int]:
+    """How many memories `by_standing` has for each scope and type."""
+    rows = await db.all(
+        "SELECT scope, type, sum(count) FROM (SELECT scope, type, count FROM tallies UNION ALL"
+        " SELECT scope, type, -1 FROM memories WHERE expires <= ? AND +retired = 0 AND +secret = 0)"
+        f" WHERE scope IN {_ANY} GROUP BY scope, type",
+        *(clock.stamp(), each(scopes)),
+    )
+    return {(scope, type_): total for scope, type_, total in rows}
+
+
+async def count_uses(db: Db, ids: Sequence[str]) -> None:
+    await db.run_many(
+        "INSERT INTO uses VALUES (?1, 1, ?2) ON CONFLICT DO UPDATE SET count = count + 1, last_used = ?2",
+        [(id_, clock.stamp()) for id_ in ids],
+    )
+    await db.run(f"UPDATE memories SET uses = uses + 1 WHERE id IN {_ANY}", each(ids))
+
+
+async def use_count(db: Db, memory_id: str) -> int:
+    return await db.value("SELECT count FROM uses WHERE memory_id = ?", memory_id) or 0
+
+
+def _conditions(wanted: Filter, scope: str = "scope") -> tuple[str, list[object]]:
+    active = f"retired = 0 AND {_UNEXPIRED}"
+    life = {"active": active, "ended": f"NOT ({active})", "any": "? IS NOT NULL"}[wanted.life]
+    has_tag = "EXISTS (SELECT 1 FROM json_each(snapshot, '$.tags') WHERE value = ?)"
+    tagged = "id IN (SELECT memory_id FROM links WHERE kind = 'tag' AND target = ?)"
+    clauses: list[tuple[str, object]] = [
+        (life, clock.stamp()),
+        (f"{scope} IN {_ANY}", each(wanted.scopes) if wanted.scopes else None),
+        ("type = ?", wanted.type),
+        ("source = ?", wanted.source),
+        ("updated >= ?", wanted.since),
+        ("pinned = ?", 1 if wanted.pinned else None),
+        ("secret = ?", None if wanted.with_secrets else 0),
+        *((tagged if wanted.life == "active" else has_tag, tag) for tag in wanted.tags),
+    ]
+    given = [(clause, param) for clause, param in clauses if param is not None]
+    return " AND ".join(clause for clause, _ in given), [param for _, param in given]
+
+
+async def _select(db: Db, where: str, *params: object) -> list[Memory]:
+    return _parsed(await db.column(f"SELECT snapshot FROM memories WHERE {where}", *params))
+
+
+def _parsed(snapshots: list[str]) -> list[Memory]:
+    return [Memory.model_validate_json(snapshot) for snapshot in snapshots]

@@ -1,0 +1,54 @@
+"""The rows that stand for a memory's current revision in the `memories` and `links` tables."""
+
+import re
+from datetime import datetime
+
+from postil_core.memories.memory import TRUST, Memory, content_digest
+from postil_core.memories.mentions import mentions
+from postil_core.store.db import Row
+
+INSERT_MEMORY = (
+    "INSERT INTO {table} VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15,"
+    " coalesce((SELECT count FROM uses WHERE memory_id = ?1), 0), ?16)"
+)
+INSERT_LINK = "INSERT OR IGNORE INTO {table} VALUES (?, ?, ?, ?, ?)"
+
+
+def memory_row(memory: Memory, heads: int = 1) -> Row:
+    return (
+        memory.id,
+        memory.scope,
+        memory.name,
+        memory.type,
+        memory.source,
+        TRUST[memory.source],
+        memory.confidence,
+        memory.importance,
+        memory.is_in_summary,
+        memory.retired is not None,
+        memory.holds_secret,
+        memory.expires,
+        memory.updated,
+        content_digest(memory.content),
+        heads,
+        memory.model_dump_json(),
+    )
+
+
+def link_rows(memory: Memory) -> list[Row]:
+    if memory.retired:
+        return []
+    targets = [("tag", tag) for tag in memory.tags] + [("path", anchor.path) for anchor in memory.anchors]
+    targets += [
+        ("symbol", re.split(r"\.|::", anchor.symbol)[-1]) for anchor in memory.anchors if anchor.symbol
+    ]
+    if not memory.is_work_record:
+        targets += [("mention", name) for name in mentions(f"{memory.description}\n{memory.content}")]
+    standing = _standing(memory)
+    return [(kind, target, memory.scope, standing, memory.id) for kind, target in targets]
+
+
+def _standing(memory: Memory) -> int:
+    """Trust, confidence, importance and recency as one sortable number, so that the best come off an index."""
+    rank = (TRUST[memory.source] * 128 + round(memory.confidence * 100)) * 8 + memory.importance
+    return rank << 48 | max(0, int(datetime.fromisoformat(memory.updated).timestamp() * 1000))

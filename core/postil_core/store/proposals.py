@@ -1,0 +1,42 @@
+"""Changes that wait for a person."""
+
+from collections.abc import Sequence
+
+from postil_core.review.proposal import Proposal
+from postil_core.store.db import Db, each
+
+
+async def add(db: Db, proposal: Proposal, fingerprint: str) -> str | None:
+    """The id under which it waits, an earlier one's if it is a repeat; None if it was rejected before."""
+    await db.run(
+        "INSERT OR IGNORE INTO proposals VALUES (?, ?, ?, ?, ?)",
+        *(proposal.id, proposal.scope, proposal.memory_id, fingerprint, proposal.model_dump_json()),
+    )
+    waiting: str | None = await db.value(
+        "SELECT id FROM proposals WHERE fingerprint = ? AND body IS NOT NULL", fingerprint
+    )
+    return waiting
+
+
+async def pending(db: Db, scopes: Sequence[str]) -> list[Proposal]:
+    """Oldest first."""
+    return await _select(db, "scope IN (SELECT value FROM json_each(?))", each(scopes))
+
+
+async def starting_with(db: Db, prefix: str) -> list[Proposal]:
+    return await _select(db, "id >= ?1 AND id < ?1 || '~'", prefix)
+
+
+async def remove(db: Db, proposal_id: str) -> None:
+    await db.run("DELETE FROM proposals WHERE id = ?", proposal_id)
+
+
+async def reject(db: Db, proposal_id: str) -> None:
+    await db.run("UPDATE proposals SET body = NULL WHERE id = ?", proposal_id)
+
+
+async def _select(db: Db, where: str, param: str) -> list[Proposal]:
+    rows = await db.all(
+        f"SELECT scope, body FROM proposals WHERE body IS NOT NULL AND {where} ORDER BY rowid", param
+    )
+    return [Proposal.model_validate_json(body).model_copy(update={"scope": scope}) for scope, body in rows]

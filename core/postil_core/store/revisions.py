@@ -1,0 +1,131 @@
+"""Adding revisions to the record, with the changelog and the derived tables, in the caller's transaction."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+
+from postil_core.memories.memory import Memory
+from postil_core.memories.revision import Revision, leading
+from postil_core.store import projection
+from postil_core.store.db import Db, each
+
+_IDS = "(SELECT value FROM json_each(?))"
+
+
+async def append(db: Db, revisions: Sequence[Revision], generation: str | None = None) -> None:
+    """Record changes made here. `generation` is that of the MEMORY.md in which they were typed."""
+    parents = [parent for revision in revisions for parent in revision.parents]
+    depths = {parent.rev: parent.depth for parent in await by_rev(db, parents)}
+    for revision in revisions:
+        revision.depth = depths[revision.rev] = 1 + max((depths[p] for p in revision.parents), default=-1)
+    await _insert(db, revisions, held=())
+    await project(db, [revision.memory_id for revision in revisions], generation)
+
+
+async def receive(db: Db, revisions: Sequence[Revision], held: Collection[str] = ()) -> list[Revision]:
+    """Take in revisions made elsewhere, in any order, and return those that were new here.
+
+    `held` names the revs that are suspected of holding a secret. A purge beats any revision.
+    """
+    known = set(
+        await db.column(f"SELECT rev FROM revisions WHERE rev IN {_IDS}", each(r.rev for r in revisions))
+    )
+    gone = await purged_among(db, [revision.memory_id for revision in revisions])
+    new = list({r.rev: r for r in revisions if r.rev not in known and r.memory_id not in gone}.values())
+    await _insert(db, new, held)
+    await project(db, [revision.memory_id for revision in new])
+    return new
+
+
+async def project(db: Db, memory_ids: Sequence[str], generation: str | None = None) -> None:
+    """Derive these memories' current state from their heads, and tell the changelog."""
+    if not memory_ids:
+        return
+    ids = list(dict.fromkeys(memory_ids))
+    heads_of = await heads(db, ids)
+    held = await held_among(db, ids)
+    merged_into: dict[str, str] = dict(await db.all("SELECT id, merged_into FROM projects WHERE merged_into IS NOT NULL"))
+    current = [as_seen_here(leading(heads_of[id_]), held, merged_into) for id_ in ids if id_ in heads_of]
+
+    summaries = await remove_derived(db, ids) | {memory.scope for memory in current if memory.is_in_summary}
+    rows = [projection.memory_row(memory, len(heads_of[memory.id])) for memory in current]
+    await db.run_many(projection.INSERT_MEMORY.format(table="memories"), rows)
+    links = [row for memory in current for row in projection.link_rows(memory)]
+    await db.run_many(projection.INSERT_LINK.format(table="links"), links)
+    await db.run_many(
+        "INSERT INTO changelog (memory_id, scope, head, generation) VALUES (?, ?, ?, ?)",
+        [(memory.id, memory.scope, memory.rev, generation) for memory in current],
+    )
+    await begin_generation(db, summaries)
+
+
+def as_seen_here(revision: Revision, held: Collection[str], merged_into: dict[str, str]) -> Memory:
+    """A snapshot, with what only this store knows: that its project was linked, or that it is held back."""
+    memory = revision.snapshot
+    if memory.scope in merged_into:
+        memory = memory.model_copy(update={"scope": merged_into[memory.scope]})
+    if revision.rev in held:
+        memory = memory.model_copy(update={"holds_secret": True})
+    return memory
+
+
+async def remove_derived(db: Db, memory_ids: Sequence[str]) -> set[str]:
+    """Returns the scopes in whose MEMORY.md one of these memories stood."""
+    rows = await db.all(f"DELETE FROM memories WHERE id IN {_IDS} RETURNING scope, pinned", each(memory_ids))
+    if rows:
+        await db.run(f"DELETE FROM links WHERE memory_id IN {_IDS}", each(memory_ids))
+    return {scope for scope, pinned in rows if pinned}
+
+
+async def begin_generation(db: Db, scopes: Collection[str]) -> None:
+    await db.run_many(
+        "INSERT OR REPLACE INTO summaries SELECT ?, seq || '-' || mark, NULL FROM changelog"
+        " ORDER BY seq DESC LIMIT 1",
+        [(scope,) for scope in scopes],
+    )
+
+
+async def heads(db: Db, memory_ids: Sequence[str]) -> dict[str, list[Revision]]:
+    """Each memory's revisions that no other follows. More than one is an ambiguity."""
+    bodies = await db.column(
+        f"SELECT body FROM revisions r WHERE memory_id IN {_IDS} AND NOT EXISTS"
+        " (SELECT 1 FROM parents p WHERE p.memory_id = r.memory_id AND p.parent = r.rev)",
+        each(memory_ids),
+    )
+    found = defaultdict(list)
+    for revision in map(Revision.model_validate_json, bodies):
+        found[revision.memory_id].append(revision)
+    return dict(found)
+
+
+async def history(db: Db, memory_ids: Sequence[str]) -> list[Revision]:
+    """Every revision of these memories, parents before their children."""
+    bodies = await db.column(f"SELECT body FROM revisions WHERE memory_id IN {_IDS}", each(memory_ids))
+    return sorted(map(Revision.model_validate_json, bodies), key=lambda r: (r.memory_id, r.depth, r.rev))
+
+
+async def by_rev(db: Db, revs: Sequence[str]) -> list[Revision]:
+    bodies = await db.column(f"SELECT body FROM revisions WHERE rev IN {_IDS}", each(revs)) if revs else []
+    return [Revision.model_validate_json(body) for body in bodies]
+
+
+async def held_among(db: Db, memory_ids: Sequence[str]) -> set[str]:
+    return set(
+        await db.column(f"SELECT rev FROM revisions WHERE memory_id IN {_IDS} AND held", each(memory_ids))
+    )
+
+
+async def purged_among(db: Db, memory_ids: Sequence[str]) -> set[str]:
+    return set(
+        await db.column(f"SELECT memory_id FROM tombstones WHERE memory_id IN {_IDS}", each(memory_ids))
+    )
+
+
+async def _insert(db: Db, revisions: Sequence[Revision], held: Collection[str]) -> None:
+    await db.run_many(
+        "INSERT INTO revisions VALUES (?, ?, ?, ?)",
+        [(r.rev, r.memory_id, r.rev in held, r.model_dump_json()) for r in revisions],
+    )
+    await db.run_many(
+        "INSERT OR IGNORE INTO parents VALUES (?, ?)",
+        [(revision.memory_id, parent) for revision in revisions for parent in revision.parents],
+    )

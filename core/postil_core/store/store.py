@@ -1,0 +1,153 @@
+"""A process's hold on one store: a connection to read with, one to write with, and what it keeps warm."""
+
+import asyncio
+import os
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from typing import Any, TypeVar
+
+from postil_core.errors import PostilError, RefusedError
+from postil_core.files import signature
+from postil_core.store import backups, schema
+from postil_core.store.db import Db, damaged
+from postil_core.store.home import Home
+from postil_core.store.locks import locked
+
+Kept = TypeVar("Kept")
+
+
+class Store:
+    def __init__(self, home: Home, *, read_only: bool = False) -> None:
+        self.home = home
+        self.read_only = read_only
+        self._database = str(home.database)
+        self._reader: Db | None = None
+        self._reader_of: object = None
+        self._reads_copy = False
+        self._writer: Db | None = None
+        self._writer_of: object = None
+        self._opening = asyncio.Lock()
+        self._writing = asyncio.Lock()
+        self._kept: dict[object, Any] = {}
+
+    def keep(self, make: Callable[["Store"], Kept]) -> Kept:
+        """The one `make(store)` of this process: a cache, or an open index."""
+        if make not in self._kept:
+            self._kept[make] = make(self)
+        kept: Kept = self._kept[make]
+        return kept
+
+    def exists(self) -> bool:
+        return self._identity() is not None
+
+    async def reader(self) -> Db:
+        """Creates and changes nothing. A store that does not exist yet reads as an empty one."""
+        async with self._opening:
+            if self._reader is None or self._reader_of != self._version_read():
+                if self._reader:
+                    await self._reader.close()
+                    self._reader = None
+                before = self._files()
+                self._reader = await self._open_reader()
+                self._reader_of = before if self._reads_copy else self._identity()
+            return self._reader
+
+    @asynccontextmanager
+    async def writer(self) -> AsyncIterator[Db]:
+        """The write lock, and a connection to a store that exists and has the current format."""
+        self.require_writable()
+        if not self.exists():
+            self._refuse_if_lost()
+        async with self._writing, locked(self.home, "write"):
+            if not self.exists():
+                await schema.create(self.home)
+            if self._writer is None or self._writer_of != self._identity():
+                await self._open_writer()
+            assert self._writer is not None
+            if (found := await schema.format_of(self._writer)) < schema.current_format():
+                await backups.take(self._writer, f"format-{found}")
+                await schema.migrate(self._writer, found)
+            yield self._writer
+
+    def require_writable(self) -> None:
+        if self.read_only:
+            raise RefusedError("read_only", "That would write, and Postil was started with --read-only.")
+
+    async def close(self) -> None:
+        # The reader first: the last connection to close folds the WAL into memory.db.
+        for db in (self._reader, self._writer):
+            if db:
+                await db.close()
+        self._reader = self._writer = None
+
+    async def _open_reader(self) -> Db:
+        self._reads_copy = True
+        if not self.exists():
+            self._refuse_if_lost()
+            return await self._in_memory(None, 0)
+        has_wal = signature(f"{self._database}-wal") is not None
+        if os.access(self.home.root, os.W_OK) and os.access(self._database, os.W_OK):
+            # Only a connection that may write removes the empty WAL that opening makes.
+            options = "mode=ro" if self.read_only and has_wal else "mode=rw"
+        else:
+            options = "mode=ro" if has_wal else "immutable=1"
+        db = await Db.open(self.home, self.home.database, options)
+        try:
+            found = await schema.format_of(db)
+            if found == schema.current_format():
+                await db.run_script("PRAGMA temp_store = MEMORY; PRAGMA query_only = ON")
+                self._reads_copy = options == "immutable=1"
+                return db
+            upgraded = await self._in_memory(db, found)
+        except BaseException:
+            await db.close()
+            raise
+        await db.close()
+        return upgraded
+
+    async def _in_memory(self, original: Db | None, found: int) -> Db:
+        """Migrating is a write, so a reader of an older format migrates a copy."""
+        db = await Db.open(self.home, None)
+        try:
+            if original:
+                await original.copy_into(db)
+            await schema.migrate(db, found)
+        except BaseException:
+            await db.close()
+            raise
+        return db
+
+    async def _open_writer(self) -> None:
+        if self._writer:
+            await self._writer.close()
+            self._writer = None
+        db = await Db.open(self.home, self.home.database)
+        try:
+            await schema.format_of(db)
+            # A restored backup is not in WAL mode yet.
+            await db.run_script(
+                "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;"
+                "PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY; PRAGMA cache_size = -16000"
+            )
+        except BaseException:
+            await db.close()
+            raise
+        self._writer, self._writer_of = db, self._identity()
+
+    def _refuse_if_lost(self) -> None:
+        if self.home.root.exists() and not self.home.root.is_dir():
+            message = f"The store {self.home.root} is not a folder. Choose another with --home."
+            raise PostilError("invalid_config", message)
+        # Checked in this order because another process may be making the store just now.
+        if backups.snapshots(self.home) and not self.exists():
+            raise damaged(self.home, "the file is missing")
+
+    def _identity(self) -> int | None:
+        found = signature(self._database)
+        return found.inode if found else None
+
+    def _files(self) -> object:
+        return signature(self._database), signature(f"{self._database}-wal")
+
+    def _version_read(self) -> object:
+        return self._files() if self._reads_copy else self._identity()

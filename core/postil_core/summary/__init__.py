@@ -1,0 +1,1 @@
+"""MEMORY.md: the pinned memories as bullets among a person's own prose, read and written both ways."""

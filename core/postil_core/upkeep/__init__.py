@@ -1,0 +1,1 @@
+"""Looking after a store: checking it, counting it and rebuilding what is derived."""

@@ -1,0 +1,1 @@
+"""The write pipeline, which every new or edited memory passes, whatever its source."""

@@ -1,0 +1,16 @@
+"""What a caller has asked the pipeline to let through."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Policy:
+    keep_similar: bool = False
+    keep_identical: bool = False
+    """Save an unnamed memory even though the scope already has that very text."""
+    force: bool = False
+    """Overwrite the memory that has this name."""
+    redact_secrets: bool = False
+    allow_secret: bool = False
+    validate_workflow: bool = True
+    tags_expected: bool = True

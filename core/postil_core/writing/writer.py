@@ -1,0 +1,81 @@
+"""One write: the lock, edits by hand, a transaction, and then all that follows the record."""
+
+import logging
+from collections.abc import AsyncIterator, Awaitable, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+
+from postil_core import clock
+from postil_core.context import Context
+from postil_core.errors import PostilError, explain_os_error
+from postil_core.memories.memory import Memory, new_id
+from postil_core.memories.revision import revision_of
+from postil_core.projects import identify
+from postil_core.search.index import SearchIndex
+from postil_core.store import backups, revisions, summaries
+from postil_core.store.db import Db
+from postil_core.summary.folder import version_of
+from postil_core.summary.settle import settle
+from postil_core.writing.result import WriteWarning
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class Writer:
+    context: Context
+    db: Db
+    warnings: list[WriteWarning] = field(default_factory=list)
+    """What failed after the commit. Read it once the `async with` has ended."""
+    _published: set[str] = field(default_factory=set)
+
+    async def create(self, memories: Sequence[Memory]) -> None:
+        """Store memories that have passed the pipeline."""
+        await revisions.append(self.db, [revision_of(memory, [], self.context.actor) for memory in memories])
+        self._published.update(memory.scope for memory in memories)
+
+    async def revise(self, before: Memory, after: Memory) -> Memory:
+        """Store a change that has passed the pipeline."""
+        revised = after.model_copy(update={"rev": new_id(), "updated": clock.stamp()})
+        await revisions.append(self.db, [revision_of(revised, [before.rev], self.context.actor)])
+        return revised
+
+    def publish(self, scope: str) -> None:
+        """Have this scope's MEMORY.md written, even if nothing in it is pinned."""
+        self._published.add(scope)
+
+
+@asynccontextmanager
+async def writing(context: Context) -> AsyncIterator[Writer]:
+    context.store.require_writable()
+    project = await context.project() if context.has_project else None
+    async with context.store.writer() as db:
+        writer = Writer(context, db)
+        if project and project.news:
+            async with db.transaction():
+                await identify.record(db, project)
+        settled = [scope for scope in await context.scopes() if version_of(context.home.memory_dir(scope))]
+        for scope in settled:
+            await _follow(None, "summary", settle(context, db, scope))
+        async with db.transaction():
+            yield writer
+        for scope in {*await summaries.behind(db), *(writer._published - set(settled))}:
+            await _follow(writer, "summary", settle(context, db, scope))
+        if backups.is_due(context.home):
+            await _follow(writer, "backup", backups.take(db, "daily"))
+    await _follow(writer, "index", context.store.keep(SearchIndex).follow())
+
+
+async def _follow(writer: Writer | None, what: str, step: Awaitable[None]) -> None:
+    """The save stands whatever happens to what follows it, and the next use catches up."""
+    try:
+        await step
+    except Exception as error:
+        cause = explain_os_error(error) if isinstance(error, OSError) else error
+        log.info("The %s was not brought up to date", what, exc_info=not isinstance(cause, PostilError))
+        if writer:
+            message = f"Saved, but the {what} is behind, and will catch up on next use. {cause}"
+            warning = WriteWarning(
+                code=f"{what}_stale_after_write", message=message, durable_write_committed=True
+            )
+            writer.warnings.append(warning)

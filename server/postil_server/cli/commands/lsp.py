@@ -1,0 +1,17 @@
+"""Starting the language server. The front doors do not import each other, so it is named as text."""
+
+import pkgutil
+
+import click
+
+from postil_server.cli.spec import plain_command
+from postil_server.launch import Launch
+
+
+@plain_command("lsp", "Code")
+@click.command()
+@click.option("--stdio", is_flag=True, hidden=True, expose_value=False, help="Some clients always pass this.")
+@click.pass_obj
+def lsp(launch: Launch) -> None:
+    """Serve an editor, over LSP on stdio."""
+    pkgutil.resolve_name("postil_server.lsp.serving:serve")(launch)

@@ -1,0 +1,147 @@
+"""Saving memories, and their life afterwards."""
+
+from __future__ import annotations
+
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from postil_server.cli.spec import Values, command
+from postil_server.cli.terminal import hint, say, table, warn
+
+if TYPE_CHECKING:
+    from postil_core.memories.purge import PurgeResult
+    from postil_core.review.review import ReviewList
+    from postil_core.summary.locations import EditResult
+    from postil_core.writing.result import WriteResult
+
+_DONE = {
+    "saved": "Saved {name}.",
+    "updated": "Updated {name}.",
+    "unchanged": "{name} was already so.",
+    "retired": "Retired {name}. `postil restore {name}` brings it back.",
+    "restored": "Restored {name}.",
+    "rejected": "Rejected. It will not be proposed again.",
+    "proposed": "Not changed yet: it waits for a person in `postil review`, as {proposal}.",
+    "duplicate_found": "Not saved: {name} exists already.",
+    "similar_found": "Not saved: a memory says nearly the same.",
+}
+
+
+def show_write(result: WriteResult, values: Values) -> None:
+    say(_DONE[result.status].format(name=result.name, proposal=result.proposal))
+    for warning in result.warnings:
+        warn(f"{warning.message} ({warning.code})")
+    for candidate in result.candidates:
+        say(f"  {candidate.name}: {candidate.excerpt}")
+    if result.candidates:
+        name = result.candidates[0].name
+        way_past = "--force" if result.status == "duplicate_found" and "name" in values else "--keep-similar"
+        say(f"To correct it:  postil update {name} --content TEXT", aside=True, dim=True)
+        say(f"To replace it:  postil supersede {name} --content TEXT", aside=True, dim=True)
+        say(f"To save anyway: add {way_past}", aside=True, dim=True)
+
+
+def _editor() -> str | None:
+    return os.environ.get("VISUAL") or os.environ.get("EDITOR")
+
+
+def _write_in_editor(values: Values) -> None:
+    """The draft stays on disk until it is saved, so that a refusal loses nothing that was typed."""
+    if "text" in values:
+        return
+    if not _editor():
+        raise click.UsageError("Give the text, or - to read it from stdin, or set $EDITOR.", click.get_current_context())
+    import tempfile
+
+    from postil_core.files import decode_text
+
+    descriptor, name = tempfile.mkstemp(prefix="postil-", suffix=".md")
+    os.close(descriptor)
+    click.edit(filename=name, editor=_editor())
+    draft = values["draft"] = Path(name)
+    click.get_current_context().call_on_close(lambda: _tell_of_draft(draft))
+    values["text"] = decode_text(draft.read_bytes())
+
+
+def _tell_of_draft(draft: Path) -> None:
+    if draft.exists() and draft.read_bytes().strip():
+        say(f"What you wrote is kept in {draft}", aside=True)
+    else:
+        draft.unlink(missing_ok=True)
+
+
+def _drop_saved_draft(result: WriteResult, values: Values) -> int:
+    if result.status != "saved":
+        return 3
+    if "draft" in values:
+        values["draft"].unlink()
+    return 0
+
+
+@command(
+    "add",
+    arguments=["text"],
+    prepare=_write_in_editor,
+    status=_drop_saved_draft,
+    examples=[
+        "add 'Run `make test` before you push'",
+        "add --global 'I prefer short commit subjects'",
+        "add 'Amounts are cents' --at shop/cart.py::Cart.total",
+    ],
+)
+def add(result: WriteResult, values: Values) -> None:
+    """TEXT may be - for stdin; with none, $EDITOR opens. Quote it with ', since a shell runs backticks inside "."""
+    show_write(result, values)
+
+
+command(
+    "save",
+    examples=["save --name retries --type feedback --tags http --content 'Retry `fetch_tile` 3 times at most'"],
+)(show_write)
+command("update", arguments=["name"], examples=["update retries --content 'Retry `fetch_tile` 5 times'"])(show_write)
+command("supersede", arguments=["name"], examples=["supersede retries --content 'The client retries for us'"])(show_write)
+command("retire", arguments=["name"], examples=["retire retries"])(show_write)
+command("restore", arguments=["name"], examples=["restore retries", "restore retries --rev 3f9a1c07"])(show_write)
+command("pin", arguments=["name"], examples=["pin retries"])(show_write)
+command("unpin", arguments=["name"], examples=["unpin retries"])(show_write)
+command("review accept", arguments=["id"], examples=["review accept 3f9a1c07"])(show_write)
+command("review edit", arguments=["id"], examples=["review edit 3f9a1c07 --content 'Retry twice'"])(show_write)
+command("review reject", arguments=["id"], examples=["review reject 3f9a1c07"])(show_write)
+
+
+@command("purge", arguments=["name"], examples=["purge staging-login"])
+def purge(result: PurgeResult) -> None:
+    """This cannot be undone; `retire` can. It does not rewrite the git history of a synced store."""
+    say(f"Purged {result.id}.")
+    for copy in result.remaining:
+        warn(f"{copy.path}: {copy.reason}")
+
+
+@command("edit", examples=["edit", "edit --global"])
+def edit(result: EditResult) -> None:
+    """Uses $VISUAL or $EDITOR, and prints the path where neither is set."""
+    if _editor():
+        click.edit(filename=result.memory_file, editor=_editor())
+    else:
+        say(result.memory_file)
+
+
+@command("review list")
+def review_list(result: ReviewList) -> None:
+    if not sys.stdout.isatty():
+        table([], [[item.id, item.kind, item.name, item.proposed, item.reason] for item in result.items])
+        return
+    for item in result.items:
+        say(f"{item.id[:8]}  {item.kind} {item.name or ''}", bold=True)
+        say(f"  {item.reason}", dim=True)
+        if item.current == item.proposed:
+            say(f"  changes: {', '.join(item.changes)}")
+            continue
+        for sign, text, colour in (("-", item.current, "red"), ("+", item.proposed, "green")):
+            for line in (text or "").splitlines():
+                say(f"  {sign} {line}", fg=colour)
+    hint("Settle one with `postil review accept|edit|reject ID`." if result.items else "Nothing waits for you.")

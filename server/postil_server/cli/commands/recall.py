@@ -1,0 +1,135 @@
+"""Finding and reading memories."""
+
+from __future__ import annotations
+
+import shutil
+import sys
+import textwrap
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from postil_core import clock, limits
+from postil_server.cli.spec import command
+from postil_server.cli.terminal import hint, say, table
+
+if TYPE_CHECKING:
+    from postil_core.anchors.anchor import Location
+    from postil_core.memories.cards import Card
+    from postil_core.memories.read import Detail, History, ListResult
+    from postil_core.recall.prime import PrimeResult
+    from postil_core.recall.query import QueryResult
+    from postil_core.summary.loaded import ShowResult
+    from postil_core.summary.locations import PathResult
+
+_STATE_COLOUR = {"changed": "yellow", "detached": "red"}
+
+
+@command(
+    "query",
+    arguments=["text"],
+    examples=["query 'tile cache'", "query parseTileHeader --explain-score", "query retry --type feedback --all-projects"],
+)
+def query(result: QueryResult) -> None:
+    for card in result.results:
+        show_card(card)
+        if card.score_parts:
+            parts = " ".join(f"{name} {part:+.3f}" for name, part in card.score_parts.as_json().items())
+            say(f"  score {card.score:.3f} = {parts}", dim=True)
+    _show_rest(result, "Nothing matches.")
+
+
+@command("list", examples=["list --since '2 weeks ago' --source agent", "list --retired"])
+def list_memories(result: ListResult) -> None:
+    for card in result.results:
+        show_card(card)
+    _show_rest(result, "No memories here yet. `postil add TEXT` makes the first.")
+
+
+@command("get", arguments=["name"], examples=["get retries"])
+def get(result: Detail) -> None:
+    flags = {"pinned": result.pinned, "protected": result.protected, "local only": result.local_only}
+    facts = {
+        "id": result.id,
+        "rev": result.rev,
+        "about": result.description,
+        "tags": ", ".join(result.tags),
+        "trust": f"confidence {result.confidence:g}, importance {result.importance}",
+        "life": ", ".join(name for name, is_set in flags.items() if is_set),
+        "written on": " ".join(filter(None, [result.provenance.branch, (result.provenance.commit or "")[:12]])),
+        "came from": ", ".join([*result.provenance.files, *result.provenance.commits]),
+        "expires": result.expires,
+        "retired": result.retired,
+        "superseded by": result.superseded_by,
+    }
+    _show_title(result)
+    for name, value in facts.items():
+        if value:
+            say(f"  {name}: {value}", dim=True)
+    _show_places(result.anchors)
+    say(f"\n{result.content.rstrip()}")
+
+
+@command("history", arguments=["name"], examples=["history retries"])
+def history(result: History) -> None:
+    rows = [
+        [each.rev[:8], clock.age(each.time), each.actor, ", ".join(each.changes), each.content[:400]]
+        for each in result.revisions
+    ]
+    table(["rev", "when", "by", "change", "content"], rows)
+
+
+@command("prime", examples=["prime", "prime --budget 4000 --focus 'speed up the tile cache'"])
+def prime(result: PrimeResult) -> None:
+    say(result.text, end="")
+
+
+@command("show")
+def show(result: ShowResult) -> None:
+    loaded = [each for each in (result.global_, result.project) if each.text or each.truncated]
+    for index, each in enumerate(loaded):
+        say(("\n" if index else "") + each.text, end="")
+        if each.truncated:
+            cut = f"{limits.LOADED_SUMMARY_LINES} lines or {limits.LOADED_SUMMARY_BYTES // 1024} KB"
+            say(f"[Cut at {cut}. The file has more.]", dim=True)
+    if not loaded:
+        hint("Nothing is pinned yet. `postil add TEXT` starts this project's MEMORY.md.")
+
+
+@command("path")
+def path(result: PathResult) -> None:
+    say(f"store    {result.home}\nglobal   {result.global_.memory_file}")
+    if result.project:
+        say(f"project  {result.project.memory_file}")
+
+
+def show_card(card: Card) -> None:
+    """Three lines in a terminal, and one in a pipe."""
+    if not sys.stdout.isatty():
+        states = ", ".join(f"{_place(each)} ({each.state})" for each in card.anchors)
+        table([], [[card.name, card.type, card.scope, card.source, card.excerpt, states]])
+        return
+    _show_title(card)
+    say(textwrap.fill(card.excerpt, min(shutil.get_terminal_size().columns, 120), initial_indent="  ", subsequent_indent="  "))
+    _show_places(card.anchors)
+
+
+def _show_title(card: Card) -> None:
+    facts = [card.type, *(["global"] if card.scope == "global" else []), card.source, clock.age(card.updated)]
+    say(card.name, end="", bold=True)
+    say(f"  {' · '.join(facts)}", dim=True)
+
+
+def _show_places(locations: Sequence[Location]) -> None:
+    for each in locations:
+        say(f"  {_place(each)}  {each.state}", fg=_STATE_COLOUR.get(each.state, "cyan"))
+
+
+def _place(location: Location) -> str:
+    return f"{location.path}{f':{location.line}' if location.line else ''} {location.symbol or ''}".strip()
+
+
+def _show_rest(result: ListResult | QueryResult, when_empty: str) -> None:
+    if not result.results:
+        hint(when_empty)
+    elif result.next_cursor:
+        hint(f"\n{len(result.results)} of {result.total:,}. For more: --limit N, or --cursor {result.next_cursor}")

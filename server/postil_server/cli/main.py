@@ -1,0 +1,65 @@
+"""The entry point, and the one place where errors become messages and exit statuses."""
+
+import io
+import json
+import logging
+import os
+import sys
+from collections.abc import Sequence
+
+import click
+
+from postil_core.errors import ConflictError, NotFoundError, PostilError, RefusedError, explain_os_error
+from postil_server.cli.tree import root
+from postil_server.launch import Launch
+
+_EXIT_STATUS = {RefusedError: 2, ConflictError: 3, NotFoundError: 4}
+_INTERRUPTED = 130
+
+log = logging.getLogger(__name__)
+
+
+def main() -> None:
+    # Memories are UTF-8 whatever the console's code page says.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    level = logging.DEBUG if os.environ.get("POSTIL_DEBUG") else logging.WARNING
+    logging.basicConfig(format="postil: %(message)s", level=logging.WARNING)
+    for package in ("postil_core", "postil_server"):
+        logging.getLogger(package).setLevel(level)
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(arguments: Sequence[str]) -> int:
+    # Read early, so that a mistake in the rest of the line is still reported as JSON.
+    launch = Launch(json="--json" in arguments[: arguments.index("--") if "--" in arguments else None])
+    try:
+        status = root().main(list(arguments), "postil", standalone_mode=False, obj=launch, windows_expand_args=False)
+    except (click.Abort, KeyboardInterrupt):
+        return _INTERRUPTED
+    except Exception as error:
+        explained = _explained(error)
+        if launch.json:
+            click.echo(json.dumps({"error": explained.as_json()}, ensure_ascii=False))
+        else:
+            from postil_server.cli.terminal import complain
+
+            complain(explained.message)
+        return next((status for kind, status in _EXIT_STATUS.items() if isinstance(explained, kind)), 1)
+    return status if isinstance(status, int) else 0
+
+
+def _explained(error: Exception) -> PostilError:
+    from postil_core.gates.secrets import redact
+
+    if isinstance(error, PostilError):
+        return error
+    if isinstance(error, click.ClickException):
+        command = error.ctx.command_path if isinstance(error, click.UsageError) and error.ctx else "postil"
+        return RefusedError("invalid_params", redact(f"{error.format_message()} See `{command} --help`."))
+    if isinstance(error, OSError):
+        return explain_os_error(error)
+    log.debug("Unexpected failure", exc_info=error)
+    advice = "This is a fault in Postil; POSTIL_DEBUG=1 shows where."
+    return PostilError("internal", redact(f"{type(error).__name__}: {error}. {advice}"))

@@ -1,0 +1,99 @@
+"""Declaring a command. An operation's flags derive from its request, so a declaration says only the rest."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import click
+
+from postil_core.operations import Section, features, operations
+from postil_server.launch import Launch
+
+Values = dict[str, Any]
+Show = TypeVar("Show", bound=Callable[..., None])
+
+
+@dataclass(frozen=True)
+class Entry:
+    summary: str
+    section: Section
+    build: Callable[[], click.Command]
+
+
+REGISTRY: dict[str, Entry] = {}
+
+
+@dataclass(frozen=True)
+class Spec:
+    name: str
+    show: Callable[..., None]
+    arguments: Sequence[str]
+    examples: Sequence[str]
+    extra: Sequence[click.Parameter]
+    hide: Sequence[str]
+    prepare: Callable[[Values], None] | None
+    status: Callable[[Any, Values], int] | None
+
+
+def command(
+    name: str,
+    *,
+    arguments: Sequence[str] = (),
+    examples: Sequence[str] = (),
+    extra: Sequence[click.Parameter] = (),
+    hide: Sequence[str] = (),
+    prepare: Callable[[Values], None] | None = None,
+    status: Callable[[Any, Values], int] | None = None,
+) -> Callable[[Show], Show]:
+    """Make the operation `name` a command, which the decorated function shows to a person.
+
+    That function takes the result, and the typed values too if it has a second parameter; its docstring is
+    more help. `arguments` are the fields typed by position, and `hide` those with no flag. `extra` flags
+    reach `prepare`, which may change the values, and `status`, but not the request.
+    """
+
+    def declare(show: Show) -> Show:
+        def build() -> click.Command:
+            from postil_server.cli.running import as_click_command
+
+            return as_click_command(Spec(name, show, arguments, examples, extra, hide, prepare, status))
+
+        operation = operations()[name]
+        section = next(feature.section for feature in features().values() if operation in feature.operations)
+        REGISTRY[name] = Entry(operation.summary, section, build)
+        return show
+
+    return declare
+
+
+def plain_command(path: str, section: Section) -> Callable[[click.Command], click.Command]:
+    """Add a click command that is no operation, such as a server. `click.pass_obj` gives it the Launch."""
+
+    def declare(made: click.Command) -> click.Command:
+        made.params += launch_options(shown=False)
+        REGISTRY[path] = Entry((made.help or "").partition("\n")[0], section, lambda: made)
+        return made
+
+    return declare
+
+
+def launch_options(*, shown: bool) -> list[click.Parameter]:
+    """They are on every level, so that they work before and after a subcommand."""
+
+    def remember(ctx: click.Context, parameter: click.Parameter, value: object) -> None:
+        if value:
+            setattr(ctx.ensure_object(Launch), parameter.name or "", value)
+
+    flags = [
+        ("--home", "DIR", "The store to use."),
+        ("--project", "PROJECT", "A folder, or a project's id or name; by default the current folder."),
+        ("--json", None, "Print one JSON document, errors included."),
+        ("--read-only", None, "Refuse every write."),
+        ("--user-confirmed", None, "Act as the user, who asked for this."),
+    ]
+    return [
+        click.Option(
+            [flag], metavar=value, is_flag=not value, help=text, hidden=not shown, expose_value=False, callback=remember
+        )
+        for flag, value, text in flags
+    ]

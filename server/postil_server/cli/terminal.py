@@ -1,0 +1,85 @@
+"""Writing for a person: colour and tables in a terminal, plain lines in a pipe."""
+
+import os
+import re
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+import click
+
+# A memory may have come from anywhere, and must not be able to drive the terminal.
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def say(text: str = "", *, aside: bool = False, end: str = "\n", **style: Any) -> None:
+    """An aside, such as a hint or a warning, goes to stderr. `style` is as for `click.style`."""
+    is_terminal = (sys.stderr if aside else sys.stdout).isatty()
+    shown = _CONTROL.sub("�", text) if is_terminal else text
+    coloured = is_terminal and style and not os.environ.get("NO_COLOR")
+    click.echo((click.style(shown, **style) if coloured else shown) + end, err=aside, nl=False, color=True)
+
+
+def hint(text: str) -> None:
+    """For a person at a terminal only."""
+    if sys.stdout.isatty():
+        say(text, aside=True, dim=True)
+
+
+def warn(text: str) -> None:
+    say("warning: ", aside=True, end="", fg="yellow")
+    say(text, aside=True)
+
+
+def complain(text: str) -> None:
+    say("error: ", aside=True, end="", fg="red", bold=True)
+    say(text, aside=True)
+
+
+def table(headers: Sequence[str], rows: Sequence[Sequence[object]], *, wrap: int = -1) -> None:
+    """It fits the window, by wrapping one column. In a pipe it is tab-separated rows with no header."""
+    cells = [["" if cell is None else _CONTROL.sub("�", " ".join(str(cell).split())) for cell in row] for row in rows]
+    if not sys.stdout.isatty():
+        say("".join("\t".join(row) + "\n" for row in cells), end="")
+    elif cells:
+        from rich.console import Console
+        from rich.table import Table
+        from rich.text import Text
+
+        console, drawn = Console(), Table(box=None, pad_edge=False, header_style="dim")
+        for index, header in enumerate(headers):
+            if index == wrap % len(headers):
+                drawn.add_column(header, overflow="fold")
+            else:
+                widest = max(Text(row[index]).cell_len for row in [list(headers), *cells])
+                fits = widest <= console.width // 3
+                drawn.add_column(header, no_wrap=fits, max_width=console.width // 3, overflow="fold")
+        for row in cells:
+            drawn.add_row(*map(Text, row))
+        console.print(drawn)
+
+
+def count_of(count: int, noun: str, plural: str | None = None) -> str:
+    return f"{count:,} {noun if count == 1 else plural or f'{noun}s'}"
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[str, int | None, int | None], None]]:
+    """Appears at the first report, and only in a terminal."""
+    with ExitStack() as stack:
+        bars: list[Any] = []
+
+        def report(message: str, done: int | None, total: int | None) -> None:
+            if not sys.stderr.isatty():
+                return
+            if not bars:
+                from rich.console import Console
+                from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+
+                columns = (TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn())
+                bars.append(stack.enter_context(Progress(*columns, console=Console(stderr=True), transient=True)))
+                bars[0].add_task(message, total=None)
+            bars[0].update(bars[0].task_ids[0], description=message, completed=done or 0, total=total)
+
+        yield report

@@ -1,0 +1,35 @@
+"""What every front door is started with, and how that becomes a store and a context."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from postil_core.context import Context
+    from postil_core.store.store import Store
+
+
+@dataclass
+class Launch:
+    """The flags that any command takes."""
+
+    home: str | None = None
+    project: str | None = None
+    json: bool = False
+    read_only: bool = False
+    user_confirmed: bool = False
+
+    def open_store(self) -> "Store":
+        """Touches nothing until it is used. Close it, or its threads keep the process alive."""
+        from postil_core.config.files import find_home
+        from postil_core.store.store import Store
+
+        return Store(find_home(self.home).home, read_only=self.read_only)
+
+    def context(self, store: "Store", folder: Path | None, **options: Any) -> "Context":
+        """`--project` is a folder, or a project's id or name, and counts instead of `folder`."""
+        from postil_core.context import Context
+
+        if self.project and (given := Path(self.project).expanduser()).is_dir():
+            return Context(store, given.absolute(), **options)
+        return Context(store, folder, project_name=self.project, **options)

@@ -1,0 +1,61 @@
+"""Ending a server when whoever started it has gone."""
+
+import asyncio
+import os
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from typing import BinaryIO
+
+_POLL_S = 0.5
+# With the poll above, this keeps the promise of being gone within 2 s.
+_GRACE_S = 1.2
+
+
+def claim_stdio() -> tuple[BinaryIO, BinaryIO]:
+    """Private copies of stdin and stdout, so that no child process or stray print can reach the protocol."""
+    reading, writing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nothing = os.open(os.devnull, os.O_RDONLY)
+    os.dup2(nothing, 0)
+    os.close(nothing)
+    os.dup2(2, 1)
+    return reading, writing
+
+
+async def parent_gone(client_pid: Callable[[], int | None] = lambda: None) -> None:
+    """Returns once our parent has died, or the process that the client named as its own."""
+    parent = os.getppid()
+    alive: set[int] = set()
+    while os.getppid() == parent:
+        for pid in {client_pid() or parent, parent}:
+            if _is_running(pid):
+                alive.add(pid)
+            elif pid in alive:  # One that was never seen is in another container.
+                return
+        await asyncio.sleep(_POLL_S)
+
+
+def exit_soon(status: int) -> None:
+    """Bound the wait for an orderly end. A save is in SQLite before it is acknowledged, so nothing is lost."""
+    timer = threading.Timer(_GRACE_S, exit_now, [status])
+    timer.daemon = True
+    timer.start()
+
+
+def exit_now(status: int) -> None:
+    """Leave no child behind, and wait for no thread that is blocked on a read."""
+    import psutil
+
+    for child in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            child.kill()
+    os._exit(status)
+
+
+def _is_running(pid: int) -> bool:
+    import psutil
+
+    try:
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    except psutil.Error:
+        return psutil.pid_exists(pid)

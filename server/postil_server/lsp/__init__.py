@@ -1,0 +1,1 @@
+"""The sidecar: `postil lsp`, which editors talk to."""

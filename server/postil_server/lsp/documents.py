@@ -1,0 +1,128 @@
+"""Open documents, and positions in them. pygls's own split lines at characters that LSP does not."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+from lsprotocol import types
+from pygls.uris import to_fs_path
+
+from postil_core import limits
+from postil_core.files import decode_text
+
+_LINE_END = re.compile(r"\r\n|\r|\n")
+# Scripts written without spaces end a name, as in 调用loadTiles函数.
+_WORD = re.compile(r"[^\W\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
+_CODEC = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
+
+
+@dataclass(frozen=True)
+class Word:
+    text: str
+    line: int
+    start: int
+    """In code points, as is `end`."""
+    end: int
+
+
+@dataclass(frozen=True)
+class Document:
+    """One version of a buffer. Lines count from 0, as in LSP."""
+
+    uri: str
+    lines: list[str]
+    encoding: str
+    version: int | None = None
+    path: Path | None = None
+
+    @cached_property
+    def text(self) -> str:
+        """With LF line ends."""
+        return "\n".join(self.lines)
+
+    def column(self, position: types.Position) -> int:
+        """The client's count of code units, as code points."""
+        line = self.line(position.line)
+        if line.isascii():
+            return min(position.character, len(line))
+        codec, unit_bytes = _CODEC[self.encoding]
+        return len(line.encode(codec, "replace")[: position.character * unit_bytes].decode(codec, "ignore"))
+
+    def position(self, line: int, column: int) -> types.Position:
+        codec, unit_bytes = _CODEC[self.encoding]
+        return types.Position(line, len(self.line(line)[:column].encode(codec, "replace")) // unit_bytes)
+
+    def range(self, line: int, start: int = 0, end: int | None = None) -> types.Range:
+        """Part of one line, or by default all of it."""
+        return types.Range(self.position(line, start), self.position(line, len(self.line(line)) if end is None else end))
+
+    def line(self, number: int) -> str:
+        return self.lines[number] if number < len(self.lines) else ""
+
+    def word_at(self, position: types.Position) -> Word | None:
+        """The word that the position is in, or just after."""
+        line, column = self.line(position.line), self.column(position)
+        # A minified file is one line, so only the neighbourhood is read.
+        for found in _WORD.finditer(line, max(0, column - 300), column + 300):
+            if found.start() <= column <= found.end():
+                return Word(found[0], position.line, *found.span())
+        return None
+
+    def changed(self, change: types.TextDocumentContentChangeEvent, version: int) -> "Document":
+        lines = _LINE_END.split(change.text)
+        if isinstance(change, types.TextDocumentContentChangePartial):
+            start, end = change.range.start, change.range.end
+            before = self.line(start.line)[: self.column(start)]
+            lines[0] = before + lines[0]
+            lines[-1] += self.line(end.line)[self.column(end) :]
+            lines = [*self.lines[: start.line], *lines, *self.lines[end.line + 1 :]]
+        return Document(self.uri, lines, self.encoding, version, self.path)
+
+
+class Documents:
+    def __init__(self) -> None:
+        self.encoding = "utf-16"
+        self._open: dict[Path | str, Document] = {}
+
+    def all_open(self) -> list[Document]:
+        return list(self._open.values())
+
+    def get(self, uri: str) -> Document:
+        """The open buffer, else the file on disk, else an empty document."""
+        path = path_of(uri)
+        return self._open.get(path or uri) or Document(uri, _read_lines(path), self.encoding, None, path)
+
+    def open(self, item: types.TextDocumentItem) -> Document:
+        path = path_of(item.uri)
+        document = Document(item.uri, _LINE_END.split(item.text), self.encoding, item.version, path)
+        self._open[path or item.uri] = document
+        return document
+
+    def change(self, params: types.DidChangeTextDocumentParams) -> Document:
+        document = self.get(params.text_document.uri)
+        for change in params.content_changes:
+            document = document.changed(change, params.text_document.version)
+        self._open[document.path or document.uri] = document
+        return document
+
+    def close(self, uri: str) -> Document:
+        document = self.get(uri)
+        self._open.pop(document.path or uri, None)
+        return document
+
+
+@lru_cache(maxsize=1024)
+def path_of(uri: str) -> Path | None:
+    """One path for every spelling of a file's URI; None for a buffer that is no file."""
+    path = to_fs_path(uri)
+    return Path(path) if path else None
+
+
+def _read_lines(path: Path | None) -> list[str]:
+    try:
+        if path and path.is_file() and path.stat().st_size <= limits.PARSED_SOURCE_BYTES:
+            return decode_text(path.read_bytes()).split("\n")
+    except (OSError, ValueError):
+        pass
+    return [""]

@@ -1,0 +1,85 @@
+"""Telling the editor when any process has changed the store, and storing what is typed into MEMORY.md."""
+
+import asyncio
+import logging
+import time
+from pathlib import Path
+
+from postil_core.changes import ChangeWatch
+from postil_core.context import Context
+from postil_core.errors import PostilError
+from postil_core.memories.memory import GLOBAL
+from postil_core.summary.pending import needs_settling
+from postil_server.lsp.documents import Document
+from postil_server.lsp.server import Sidecar
+
+log = logging.getLogger(__name__)
+
+_POLL_S = 0.25
+_FIND_PROJECTS_S = 5.0
+# Storing an edit writes the file, and an editor complains if that happens under somebody's hands.
+_TYPING_PAUSE_S = 2.0
+
+
+def register(server: Sidecar) -> None:
+    follower = _Follower(server)
+    server.on("started")(follower.run)
+    server.on("folders_changed")(follower.forget_projects)
+    server.on("changed")(follower.note_typing)
+
+
+class _Follower:
+    def __init__(self, server: Sidecar) -> None:
+        self._server = server
+        self._folders: dict[str, Path | None] = {}
+        self._found_at = 0.0
+        self._typed_at = 0.0
+        self._unsettled: set[str] = set()
+        self._complaint = ""
+
+    async def run(self) -> None:
+        while True:
+            try:
+                await self._look()
+            except (PostilError, OSError) as error:
+                if str(error) != self._complaint:
+                    log.warning("%s", error)
+                self._complaint = str(error)
+            await asyncio.sleep(_POLL_S)
+
+    async def forget_projects(self) -> None:
+        self._found_at = 0.0
+
+    async def note_typing(self, document: Document) -> None:
+        if document.path and document.path.name == "MEMORY.md":
+            self._typed_at = time.monotonic()
+
+    async def _look(self) -> None:
+        server = self._server
+        if not self._found_at or time.monotonic() - self._found_at > _FIND_PROJECTS_S:
+            await self._find_projects()
+        changed = await server.store.keep(ChangeWatch).changed_scopes(list(self._folders))
+        if changed:
+            scopes = sorted({"global" if scope == GLOBAL else "project" for scope in changed})
+            server.protocol.notify("memory/didChange", {"scopes": scopes})
+            server.emit("store_changed")
+            self._unsettled |= changed
+        elif self._unsettled and time.monotonic() - self._typed_at > _TYPING_PAUSE_S:
+            # A poll later than the change, so that a file that is still being written is not taken as it is.
+            await self._settle(self._unsettled.pop())
+
+    async def _find_projects(self) -> None:
+        self._found_at = time.monotonic()
+        contexts = [self._context(folder) for folder in self._server.folders or [None]]
+        folders = {scope: context.folder for context in contexts for scope in await context.scopes()}
+        self._unsettled |= folders.keys() - self._folders.keys()
+        self._folders = folders
+
+    async def _settle(self, scope: str) -> None:
+        context = self._context(self._folders.get(scope))
+        if not context.store.read_only and await needs_settling(await context.store.reader(), scope):
+            async with context.write() as writer:
+                writer.publish(scope)
+
+    def _context(self, folder: Path | None) -> Context:
+        return self._server.launch.context(self._server.store, folder, actor="person")

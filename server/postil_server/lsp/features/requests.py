@@ -1,0 +1,68 @@
+"""`memory/<operation>`: every row of the operation table as a request."""
+
+import logging
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+
+from postil_core.context import Progress
+from postil_core.errors import PostilError, RefusedError
+from postil_core.operations import Operation, operations
+from postil_server.lsp.params import Params, read_params
+from postil_server.lsp.server import Sidecar
+
+log = logging.getLogger(__name__)
+
+
+def register(server: Sidecar) -> None:
+    for operation in operations().values():
+        server.feature(method_of(operation))(_handler(server, operation))
+
+
+def method_of(operation: Operation) -> str:
+    return "memory/" + operation.name.replace(" ", "/")
+
+
+def _handler(server: Sidecar, operation: Operation) -> Callable[[Any], Awaitable[Any]]:
+    async def handle(params: Any) -> Any:
+        try:
+            return await _run(server, operation, read_params(server, params))
+        except PostilError as error:
+            failure = error
+        except Exception as error:
+            log.exception("%s failed", method_of(operation))
+            failure = PostilError("internal", f"A fault in Postil ({type(error).__name__}). The log has more.")
+        is_params = isinstance(failure, RefusedError) and failure.code == "invalid_params"
+        code = types.ErrorCodes.InvalidParams if is_params else types.LSPErrorCodes.RequestFailed
+        raise JsonRpcException(failure.message, int(code), failure.as_json())
+
+    return handle
+
+
+async def _run(server: Sidecar, operation: Operation, params: Params) -> Any:
+    with _progress(server, params.progress_token, operation) as progress:
+        context = server.context(params.uri, progress=progress)
+        if operation.slow:
+            from postil_server.lsp.worker import run_in_worker
+
+            return await run_in_worker(server.launch, context, operation, params.own)
+        return (await operation.run(context, params.own)).as_json()
+
+
+@contextmanager
+def _progress(server: Sidecar, token: int | str | None, operation: Operation) -> Iterator[Progress]:
+    def send(value: Any) -> None:
+        if token is not None:
+            server.progress(types.ProgressParams(token, value))
+
+    def report(message: str, done: int | None, total: int | None) -> None:
+        send(types.WorkDoneProgressReport(message=message, percentage=min(100, 100 * (done or 0) // total) if total else None))
+
+    send(types.WorkDoneProgressBegin(title=f"Memory: {operation.name}"))
+    try:
+        yield report
+    finally:
+        send(types.WorkDoneProgressEnd())
