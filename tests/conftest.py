@@ -68,3 +68,12 @@ def start_sidecar(postil):
 @pytest.fixture
 def sidecar(start_sidecar, repo):
     return start_sidecar().initialize(repo.root)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+        report.longrepr = f"Under CI a skip is a failure: {report.longrepr}"
+    return report

@@ -88,4 +88,6 @@ class Postil:
         return Path(self("path")["project"]["memoryFile"])
 
     def files_holding(self, text):
-        return [file for file in self.home.rglob("*") if file.is_file() and text.encode() in file.read_bytes()]
+        return [
+            file for file in self.home.rglob("*") if file.is_file() and text.encode() in file.read_bytes()
+        ]

@@ -32,7 +32,9 @@ class Client:
             {
                 "processId": None,
                 "rootUri": None,
-                "workspaceFolders": [{"uri": Path(each).as_uri(), "name": Path(each).name} for each in folders],
+                "workspaceFolders": [
+                    {"uri": Path(each).as_uri(), "name": Path(each).name} for each in folders
+                ],
                 "capabilities": {"general": {"positionEncodings": [encoding]}, **(capabilities or {})},
                 **params,
             },
@@ -61,7 +63,9 @@ class Client:
 
     def notification(self, method, wanted=lambda params: True):
         """Wait for one that was not taken before."""
-        return self._take(lambda message: message.get("method") == method and wanted(message.get("params"))).get("params")
+        return self._take(
+            lambda message: message.get("method") == method and wanted(message.get("params"))
+        ).get("params")
 
     def open(self, path, text=None, language="python"):
         uri = path if isinstance(path, str) else path.as_uri()
@@ -74,11 +78,15 @@ class Client:
         """Replace the whole text or, with (line, character) pairs, a range."""
         span = {"range": {"start": position(*start), "end": position(*(end or start))}} if start else {}
         document = {"uri": uri, "version": next(self._versions)}
-        self.notify("textDocument/didChange", {"textDocument": document, "contentChanges": [{"text": text, **span}]})
+        self.notify(
+            "textDocument/didChange", {"textDocument": document, "contentChanges": [{"text": text, **span}]}
+        )
 
     def hover(self, uri, line, character):
         """The card's Markdown, or None."""
-        found = self.request("textDocument/hover", {"textDocument": {"uri": uri}, "position": position(line, character)})
+        found = self.request(
+            "textDocument/hover", {"textDocument": {"uri": uri}, "position": position(line, character)}
+        )
         return found and found["contents"]["value"]
 
     def send(self, message):

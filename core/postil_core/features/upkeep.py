@@ -6,7 +6,11 @@ FEATURE = Feature(
     section="Upkeep",
     operations=[
         Operation(
-            "doctor", "upkeep.doctor:doctor", "Check the store, the config, git and the editors.", slow=True, checks_config=False
+            "doctor",
+            "upkeep.doctor:doctor",
+            "Check the store, the config, git and the editors.",
+            slow=True,
+            checks_config=False,
         ),
         Operation(
             "reindex", "upkeep.reindex:reindex", "Rebuild all that is derived.", writes=True, slow=True
@@ -17,7 +21,12 @@ FEATURE = Feature(
         Operation(
             "project link", "projects.link:link", "Join this folder's project to another.", writes=True
         ),
-        Operation("contract", "contract:contract", "Show the versions, operations and error codes.", checks_config=False),
+        Operation(
+            "contract",
+            "contract:contract",
+            "Show the versions, operations and error codes.",
+            checks_config=False,
+        ),
     ],
     error_codes=[
         "disk_full",

@@ -114,10 +114,8 @@ async def _apply(writer: Writer, proposal: Proposal, content: str | None) -> Wri
 def _item(proposal: Proposal, current: Memory | None) -> ReviewItem:
     wanted = proposal.new or proposal.after
     assert wanted is not None
-    if proposal.new:
-        kind = "supersede" if proposal.before else "new"
-    else:
-        kind = "retire" if wanted.retired else "update"
+    for_new = "supersede" if proposal.before else "new"
+    kind = for_new if proposal.new else "retire" if wanted.retired else "update"
     return ReviewItem(
         id=proposal.id,
         kind=kind,

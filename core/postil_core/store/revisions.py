@@ -43,7 +43,9 @@ async def project(db: Db, memory_ids: Sequence[str], generation: str | None = No
     ids = list(dict.fromkeys(memory_ids))
     heads_of = await heads(db, ids)
     held = await held_among(db, ids)
-    merged_into: dict[str, str] = dict(await db.all("SELECT id, merged_into FROM projects WHERE merged_into IS NOT NULL"))
+    merged_into: dict[str, str] = dict(
+        await db.all("SELECT id, merged_into FROM projects WHERE merged_into IS NOT NULL")
+    )
     current = [as_seen_here(leading(heads_of[id_]), held, merged_into) for id_ in ids if id_ in heads_of]
 
     summaries = await remove_derived(db, ids) | {memory.scope for memory in current if memory.is_in_summary}

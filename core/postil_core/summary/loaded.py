@@ -89,7 +89,9 @@ def _without_secrets(passages: list[Passage]) -> list[Passage]:
     cleaned: list[Passage] = []
     for is_bullet, group in groupby(passages, lambda passage: passage.short_id is not None):
         run = list(group)
-        cleaned += run if is_bullet else map(Passage, redact("\n".join(line.text for line in run)).split("\n"))
+        cleaned += (
+            run if is_bullet else map(Passage, redact("\n".join(line.text for line in run)).split("\n"))
+        )
     return cleaned
 
 

@@ -35,7 +35,9 @@ def run(arguments: Sequence[str]) -> int:
     # Read early, so that a mistake in the rest of the line is still reported as JSON.
     launch = Launch(json="--json" in arguments[: arguments.index("--") if "--" in arguments else None])
     try:
-        status = root().main(list(arguments), "postil", standalone_mode=False, obj=launch, windows_expand_args=False)
+        status = root().main(
+            list(arguments), "postil", standalone_mode=False, obj=launch, windows_expand_args=False
+        )
     except (click.Abort, KeyboardInterrupt):
         return _INTERRUPTED
     except Exception as error:

@@ -43,7 +43,9 @@ def tidy(typed: Values, spec: Spec) -> Values:
             _refuse_unknown_flags(value, literal=spec.name == "query")
             values[name] = " ".join(value)
         elif isinstance(value, tuple):
-            values[name] = [part for each in value for part in each.split(",")] if name in _COMMA_SEPARATED else [*value]
+            values[name] = (
+                [part for each in value for part in each.split(",")] if name in _COMMA_SEPARATED else [*value]
+            )
         if name in FREE_TEXT and values[name] == "-":
             values[name] = read_stdin()
     return values
@@ -57,7 +59,9 @@ def read_stdin() -> str:
     try:
         return decode_text(data).rstrip("\n")
     except UnicodeDecodeError:
-        raise RefusedError("invalid_content", "The input is not UTF-8 text. Convert it, and try again.") from None
+        raise RefusedError(
+            "invalid_content", "The input is not UTF-8 text. Convert it, and try again."
+        ) from None
 
 
 def _option(name: str, field: FieldInfo) -> click.Option:
@@ -67,8 +71,15 @@ def _option(name: str, field: FieldInfo) -> click.Option:
         if field.default is None:
             return click.Option([f"--{flag}/--no-{flag}", name], **settings)
         if field.default:
-            settings["help"] = f"Do not {(field.description or flag)[0].lower()}{(field.description or flag)[1:]}"
-        return click.Option([f"--no-{flag}" if field.default else f"--{flag}", name], flag_value=not field.default, is_flag=True, **settings)
+            settings["help"] = (
+                f"Do not {(field.description or flag)[0].lower()}{(field.description or flag)[1:]}"
+            )
+        return click.Option(
+            [f"--no-{flag}" if field.default else f"--{flag}", name],
+            flag_value=not field.default,
+            is_flag=True,
+            **settings,
+        )
     if choices := [choice for kind in kinds if get_origin(kind) is Literal for choice in get_args(kind)]:
         default = f" Default: {field.default}." if field.default in choices else ""
         settings["help"] = f"{field.description or ''} One of {', '.join(choices)}.{default}".strip()

@@ -39,7 +39,9 @@ def as_click_command(spec: Spec) -> click.Command:
         values = tidy(typed, spec)
         if spec.prepare:
             spec.prepare(values)
-        result = run_operation(launch, spec.name, {name: value for name, value in values.items() if name in fields})
+        result = run_operation(
+            launch, spec.name, {name: value for name, value in values.items() if name in fields}
+        )
         if launch.json:
             click.echo(json.dumps(result.as_json(), ensure_ascii=False))
         else:
@@ -57,7 +59,9 @@ def as_click_command(spec: Spec) -> click.Command:
         help=f"{operation.summary}\n\n{inspect.getdoc(spec.show) or ''}",
         epilog=f"\b\nExamples:{examples}" if examples else None,
         # With -h known, click would pick that letter out of a text that starts with a dash.
-        context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]} if takes_text else None,
+        context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]}
+        if takes_text
+        else None,
     )
 
 
@@ -84,4 +88,6 @@ def _current_folder() -> Path:
     try:
         return Path.cwd()
     except FileNotFoundError:
-        raise RefusedError("no_project", "The current folder no longer exists. Change to one that does.") from None
+        raise RefusedError(
+            "no_project", "The current folder no longer exists. Change to one that does."
+        ) from None

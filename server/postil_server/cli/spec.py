@@ -21,6 +21,7 @@ class Entry:
 
 
 REGISTRY: dict[str, Entry] = {}
+BRANCH_SUMMARIES: dict[str, str] = {}
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,11 @@ def command(
     return declare
 
 
+def branch(word: str, summary: str) -> None:
+    """Describe a word that only groups commands, such as `review`."""
+    BRANCH_SUMMARIES[word] = summary
+
+
 def plain_command(path: str, section: Section) -> Callable[[click.Command], click.Command]:
     """Add a click command that is no operation, such as a server. `click.pass_obj` gives it the Launch."""
 
@@ -93,7 +99,13 @@ def launch_options(*, shown: bool) -> list[click.Parameter]:
     ]
     return [
         click.Option(
-            [flag], metavar=value, is_flag=not value, help=text, hidden=not shown, expose_value=False, callback=remember
+            [flag],
+            metavar=value,
+            is_flag=not value,
+            help=text,
+            hidden=not shown,
+            expose_value=False,
+            callback=remember,
         )
         for flag, value, text in flags
     ]

@@ -39,7 +39,10 @@ def complain(text: str) -> None:
 
 def table(headers: Sequence[str], rows: Sequence[Sequence[object]], *, wrap: int = -1) -> None:
     """It fits the window, by wrapping one column. In a pipe it is tab-separated rows with no header."""
-    cells = [["" if cell is None else _CONTROL.sub("�", " ".join(str(cell).split())) for cell in row] for row in rows]
+    cells = [
+        ["" if cell is None else _CONTROL.sub("�", " ".join(str(cell).split())) for cell in row]
+        for row in rows
+    ]
     if not sys.stdout.isatty():
         say("".join("\t".join(row) + "\n" for row in cells), end="")
     elif cells:
@@ -78,7 +81,9 @@ def progress_bar() -> Iterator[Callable[[str, int | None, int | None], None]]:
                 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
                 columns = (TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn())
-                bars.append(stack.enter_context(Progress(*columns, console=Console(stderr=True), transient=True)))
+                bars.append(
+                    stack.enter_context(Progress(*columns, console=Console(stderr=True), transient=True))
+                )
                 bars[0].add_task(message, total=None)
             bars[0].update(bars[0].task_ids[0], description=message, completed=done or 0, total=total)
 

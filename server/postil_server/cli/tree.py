@@ -9,7 +9,7 @@ import click
 from postil_core import __version__
 from postil_core.operations import Section, features
 from postil_server.cli import commands
-from postil_server.cli.spec import REGISTRY, launch_options
+from postil_server.cli.spec import BRANCH_SUMMARIES, REGISTRY, launch_options
 
 _ALIASES = {"delete": "retire"}
 # Each has a module of its own name, since an editor is waiting for it to start.
@@ -25,7 +25,9 @@ Examples:
 
 
 def root() -> click.Group:
-    version = click.Option(["--version"], is_flag=True, is_eager=True, expose_value=False, callback=_show_version)
+    version = click.Option(
+        ["--version"], is_flag=True, is_eager=True, expose_value=False, callback=_show_version
+    )
     version.help = "Show the version."
     return Branch("", _ROOT_HELP, None, [version])
 
@@ -33,7 +35,9 @@ def root() -> click.Group:
 class Branch(click.Group):
     """A word with commands under it, such as `review`. It may be a command too, as `sync` is."""
 
-    def __init__(self, path: str, summary: str, own: click.Command | None, params: list[click.Parameter]) -> None:
+    def __init__(
+        self, path: str, summary: str, own: click.Command | None, params: list[click.Parameter]
+    ) -> None:
         super().__init__(
             path.rpartition(" ")[2] or "postil",
             invoke_without_command=True,
@@ -58,7 +62,9 @@ class Branch(click.Group):
             return Branch(path, _summary(path), own, [])
         return own
 
-    def resolve_command(self, ctx: click.Context, args: list[str]) -> tuple[str | None, click.Command | None, list[str]]:
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
         found = self.get_command(ctx, args[0])
         if found is None and not ctx.resilient_parsing:
             from difflib import get_close_matches
@@ -70,7 +76,9 @@ class Branch(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         sections: dict[str, list[tuple[str, str]]] = {title: [] for title in (*get_args(Section), "Commands")}
         for name in self.list_commands(ctx):
-            sections["Commands" if self._prefix else section_of(name)].append((name, _summary(self._prefix + name)))
+            sections["Commands" if self._prefix else section_of(name)].append(
+                (name, _summary(self._prefix + name))
+            )
         for title, rows in sections.items():
             if rows:
                 with formatter.section(title):
@@ -103,7 +111,7 @@ def section_of(word: str) -> str:
 def _summary(path: str) -> str:
     if path in REGISTRY:
         return REGISTRY[path].summary
-    return ", ".join(other.removeprefix(f"{path} ") for other in REGISTRY if other.startswith(f"{path} "))
+    return BRANCH_SUMMARIES.get(path, "")
 
 
 def _import_commands(word: str | None) -> None:

@@ -55,7 +55,9 @@ class Document:
 
     def range(self, line: int, start: int = 0, end: int | None = None) -> types.Range:
         """Part of one line, or by default all of it."""
-        return types.Range(self.position(line, start), self.position(line, len(self.line(line)) if end is None else end))
+        return types.Range(
+            self.position(line, start), self.position(line, len(self.line(line)) if end is None else end)
+        )
 
     def line(self, number: int) -> str:
         return self.lines[number] if number < len(self.lines) else ""

@@ -14,7 +14,9 @@ _ACTIVE = re.compile(r"[\\`<>\[\]|~]|\$(?=\()|&(?=#?\w+;)")
 
 
 def hover_card(memories: Sequence[Memory]) -> str:
-    return "\n\n---\n\n".join(f"{inert(_shortened(memory.content))}\n\n{_footer(memory)}" for memory in memories)
+    return "\n\n---\n\n".join(
+        f"{inert(_shortened(memory.content))}\n\n{_footer(memory)}" for memory in memories
+    )
 
 
 def inert(text: str) -> str:
@@ -23,14 +25,19 @@ def inert(text: str) -> str:
     for block in _FENCED.finditer(text):
         # Longer than any run of backticks inside, so that the code cannot close it.
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", block[2]))])
-        parts += [_inert_prose(text[start : block.start()]), f"{fence}{block[1]}\n{block[2].rstrip()}\n{fence}"]
+        parts += [
+            _inert_prose(text[start : block.start()]),
+            f"{fence}{block[1]}\n{block[2].rstrip()}\n{fence}",
+        ]
         start = block.end()
     return "\n\n".join(part for part in [*parts, _inert_prose(text[start:])] if part)
 
 
 def _inert_prose(text: str) -> str:
     pieces = _CODE_SPAN.split(text.strip("\n"))
-    return "".join(piece if index % 2 else _ACTIVE.sub(r"\\\g<0>", piece) for index, piece in enumerate(pieces))
+    return "".join(
+        piece if index % 2 else _ACTIVE.sub(r"\\\g<0>", piece) for index, piece in enumerate(pieces)
+    )
 
 
 def _shortened(content: str) -> str:
@@ -38,5 +45,10 @@ def _shortened(content: str) -> str:
 
 
 def _footer(memory: Memory) -> str:
-    facts = [memory.type, *(["global"] if memory.scope == GLOBAL else []), memory.source, clock.age(memory.updated)]
+    facts = [
+        memory.type,
+        *(["global"] if memory.scope == GLOBAL else []),
+        memory.source,
+        clock.age(memory.updated),
+    ]
     return f"*Memory · {' · '.join(facts).replace('_', ' ')}*"

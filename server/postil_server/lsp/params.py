@@ -42,7 +42,9 @@ def _selection(document: Document, span: Any) -> dict[str, Any] | str:
     if span is None:
         return str(document.path)
     try:
-        start, end = (types.Position(span[side]["line"], span[side]["character"]) for side in ("start", "end"))
+        start, end = (
+            types.Position(span[side]["line"], span[side]["character"]) for side in ("start", "end")
+        )
     except (KeyError, TypeError, ValueError):
         raise _invalid("at.range must be an LSP range.") from None
     start, end = sorted([start, end], key=lambda position: (position.line, position.character))

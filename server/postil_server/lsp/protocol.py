@@ -12,7 +12,12 @@ log = logging.getLogger(__name__)
 
 _Codes = types.ErrorCodes
 # pygls would keep a second copy of each document, and leave through `sys.exit` with our threads running.
-_TAKEN_OVER = {types.TEXT_DOCUMENT_DID_OPEN, types.TEXT_DOCUMENT_DID_CHANGE, types.TEXT_DOCUMENT_DID_CLOSE, types.EXIT}
+_TAKEN_OVER = {
+    types.TEXT_DOCUMENT_DID_OPEN,
+    types.TEXT_DOCUMENT_DID_CHANGE,
+    types.TEXT_DOCUMENT_DID_CLOSE,
+    types.EXIT,
+}
 
 
 class StrictProtocol(LanguageServerProtocol):
@@ -23,12 +28,16 @@ class StrictProtocol(LanguageServerProtocol):
             self._refuse(None, _Codes.ParseError, "The message is not JSON.")
             return
         if not isinstance(message, dict) or not isinstance(message.get("method", ""), str):
-            self._refuse(message.get("id") if isinstance(message, dict) else None, _Codes.InvalidRequest, "Not a request.")
+            self._refuse(
+                message.get("id") if isinstance(message, dict) else None,
+                _Codes.InvalidRequest,
+                "Not a request.",
+            )
             return
         is_request = "id" in message and "method" in message
         try:
             refusal = self._out_of_turn(message.get("method"))
-            structured = None if refusal else self._structured(message)
+            structured: Any = None if refusal else self._structured(message)
         except Exception:
             refusal = _Codes.InvalidParams, f"The params do not fit {message.get('method')}."
         if not refusal:
@@ -39,7 +48,8 @@ class StrictProtocol(LanguageServerProtocol):
             log.info("Ignored a message: %s", refusal[1])
 
     def unanswered(self) -> list[asyncio.Future[Any]]:
-        return [future for future in self._request_futures.values() if isinstance(future, asyncio.Future)]
+        futures: list[Any] = list(self._request_futures.values())
+        return [future for future in futures if isinstance(future, asyncio.Future)]
 
     @property
     def is_shut_down(self) -> bool:
@@ -65,11 +75,13 @@ class StrictProtocol(LanguageServerProtocol):
         method = message.get("method")
         if method is None or self.get_message_type(method):
             # Lua cannot tell an empty object from an empty list.
-            params = {"params": {}} if message.get("params") == [] else {}
+            params: dict[str, Any] = {"params": {}} if message.get("params") == [] else {}
             return self.structure_message({**message, **params, "jsonrpc": self.VERSION})
         if "id" in message:
             return JsonRPCRequestMessage(message["id"], method, self.VERSION, message.get("params"))
         return JsonRPCNotification(method, self.VERSION, message.get("params"))
 
     def _refuse(self, id_: object, code: int, message: str) -> None:
-        self._send_data({"jsonrpc": self.VERSION, "id": id_, "error": {"code": int(code), "message": message}})
+        self._send_data(
+            {"jsonrpc": self.VERSION, "id": id_, "error": {"code": int(code), "message": message}}
+        )

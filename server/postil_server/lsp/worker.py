@@ -22,7 +22,9 @@ from postil_server.launch import Launch
 _LONGEST_LINE_BYTES = 1 << 30
 
 
-async def run_in_worker(launch: Launch, context: Context, operation: Operation, params: dict[str, Any]) -> Any:
+async def run_in_worker(
+    launch: Launch, context: Context, operation: Operation, params: dict[str, Any]
+) -> Any:
     job = {
         "launch": asdict(replace(launch, home=str(context.home.root))),
         "folder": context.folder and str(context.folder),

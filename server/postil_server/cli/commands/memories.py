@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from postil_server.cli.spec import Values, command
+from postil_server.cli.spec import Values, branch, command
 from postil_server.cli.terminal import hint, say, table, warn
 
 if TYPE_CHECKING:
@@ -54,7 +54,9 @@ def _write_in_editor(values: Values) -> None:
     if "text" in values:
         return
     if not _editor():
-        raise click.UsageError("Give the text, or - to read it from stdin, or set $EDITOR.", click.get_current_context())
+        raise click.UsageError(
+            "Give the text, or - to read it from stdin, or set $EDITOR.", click.get_current_context()
+        )
     import tempfile
 
     from postil_core.files import decode_text
@@ -100,16 +102,27 @@ def add(result: WriteResult, values: Values) -> None:
 
 command(
     "save",
-    examples=["save --name retries --type feedback --tags http --content 'Retry `fetch_tile` 3 times at most'"],
+    examples=[
+        "save --name retries --type feedback --tags http --content 'Retry `fetch_tile` 3 times at most'"
+    ],
 )(show_write)
-command("update", arguments=["name"], examples=["update retries --content 'Retry `fetch_tile` 5 times'"])(show_write)
-command("supersede", arguments=["name"], examples=["supersede retries --content 'The client retries for us'"])(show_write)
+command("update", arguments=["name"], examples=["update retries --content 'Retry `fetch_tile` 5 times'"])(
+    show_write
+)
+command(
+    "supersede", arguments=["name"], examples=["supersede retries --content 'The client retries for us'"]
+)(show_write)
 command("retire", arguments=["name"], examples=["retire retries"])(show_write)
-command("restore", arguments=["name"], examples=["restore retries", "restore retries --rev 3f9a1c07"])(show_write)
+command("restore", arguments=["name"], examples=["restore retries", "restore retries --rev 3f9a1c07"])(
+    show_write
+)
 command("pin", arguments=["name"], examples=["pin retries"])(show_write)
 command("unpin", arguments=["name"], examples=["unpin retries"])(show_write)
+branch("review", "Accept, edit or reject what waits for your decision.")
 command("review accept", arguments=["id"], examples=["review accept 3f9a1c07"])(show_write)
-command("review edit", arguments=["id"], examples=["review edit 3f9a1c07 --content 'Retry twice'"])(show_write)
+command("review edit", arguments=["id"], examples=["review edit 3f9a1c07 --content 'Retry twice'"])(
+    show_write
+)
 command("review reject", arguments=["id"], examples=["review reject 3f9a1c07"])(show_write)
 
 
@@ -144,4 +157,6 @@ def review_list(result: ReviewList) -> None:
         for sign, text, colour in (("-", item.current, "red"), ("+", item.proposed, "green")):
             for line in (text or "").splitlines():
                 say(f"  {sign} {line}", fg=colour)
-    hint("Settle one with `postil review accept|edit|reject ID`." if result.items else "Nothing waits for you.")
+    hint(
+        "Settle one with `postil review accept|edit|reject ID`." if result.items else "Nothing waits for you."
+    )

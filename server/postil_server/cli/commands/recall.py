@@ -27,7 +27,11 @@ _STATE_COLOUR = {"changed": "yellow", "detached": "red"}
 @command(
     "query",
     arguments=["text"],
-    examples=["query 'tile cache'", "query parseTileHeader --explain-score", "query retry --type feedback --all-projects"],
+    examples=[
+        "query 'tile cache'",
+        "query parseTileHeader --explain-score",
+        "query retry --type feedback --all-projects",
+    ],
 )
 def query(result: QueryResult) -> None:
     for card in result.results:
@@ -55,7 +59,9 @@ def get(result: Detail) -> None:
         "tags": ", ".join(result.tags),
         "trust": f"confidence {result.confidence:g}, importance {result.importance}",
         "life": ", ".join(name for name, is_set in flags.items() if is_set),
-        "written on": " ".join(filter(None, [result.provenance.branch, (result.provenance.commit or "")[:12]])),
+        "written on": " ".join(
+            filter(None, [result.provenance.branch, (result.provenance.commit or "")[:12]])
+        ),
         "came from": ", ".join([*result.provenance.files, *result.provenance.commits]),
         "expires": result.expires,
         "retired": result.retired,
@@ -109,7 +115,14 @@ def show_card(card: Card) -> None:
         table([], [[card.name, card.type, card.scope, card.source, card.excerpt, states]])
         return
     _show_title(card)
-    say(textwrap.fill(card.excerpt, min(shutil.get_terminal_size().columns, 120), initial_indent="  ", subsequent_indent="  "))
+    say(
+        textwrap.fill(
+            card.excerpt,
+            min(shutil.get_terminal_size().columns, 120),
+            initial_indent="  ",
+            subsequent_indent="  ",
+        )
+    )
     _show_places(card.anchors)
 
 
@@ -132,4 +145,6 @@ def _show_rest(result: ListResult | QueryResult, when_empty: str) -> None:
     if not result.results:
         hint(when_empty)
     elif result.next_cursor:
-        hint(f"\n{len(result.results)} of {result.total:,}. For more: --limit N, or --cursor {result.next_cursor}")
+        hint(
+            f"\n{len(result.results)} of {result.total:,}. For more: --limit N, or --cursor {result.next_cursor}"
+        )

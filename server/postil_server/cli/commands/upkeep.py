@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from postil_server.cli.spec import command, plain_command
+from postil_server.cli.spec import branch, command, plain_command
 from postil_server.cli.terminal import count_of, hint, say, table, warn
 
 if TYPE_CHECKING:
@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from postil_core.upkeep.stats import Stats
 
 _STATUS_COLOUR = {"ok": "green", "warning": "yellow", "error": "red"}
+
+branch("config", "Show the settings.")
+branch("project", "List projects, or join two that should be one.")
 
 
 @command("doctor", status=lambda result, values: 0 if result.ok else 1)
@@ -71,7 +74,9 @@ def project_link(result: LinkResult) -> None:
 @command("contract", examples=["contract --skill-version 1"])
 def contract(result: Contract) -> None:
     say(f"postil {result.version}", bold=True)
-    say(f"contract {result.contract_version}, store format {result.store_format}, skill {result.skill_version}")
+    say(
+        f"contract {result.contract_version}, store format {result.store_format}, skill {result.skill_version}"
+    )
     say(f"operations: {', '.join(operation.name for operation in result.operations)}")
     say(f"error codes: {', '.join(result.error_codes)}")
 

@@ -70,7 +70,7 @@ class _Follower:
 
     async def _find_projects(self) -> None:
         self._found_at = time.monotonic()
-        contexts = [self._context(folder) for folder in self._server.folders or [None]]
+        contexts = [self._context(folder) for folder in self._server.folders] or [self._context(None)]
         folders = {scope: context.folder for context in contexts for scope in await context.scopes()}
         self._unsettled |= folders.keys() - self._folders.keys()
         self._folders = folders

@@ -34,7 +34,9 @@ def _handler(server: Sidecar, operation: Operation) -> Callable[[Any], Awaitable
             failure = error
         except Exception as error:
             log.exception("%s failed", method_of(operation))
-            failure = PostilError("internal", f"A fault in Postil ({type(error).__name__}). The log has more.")
+            failure = PostilError(
+                "internal", f"A fault in Postil ({type(error).__name__}). The log has more."
+            )
         is_params = isinstance(failure, RefusedError) and failure.code == "invalid_params"
         code = types.ErrorCodes.InvalidParams if is_params else types.LSPErrorCodes.RequestFailed
         raise JsonRpcException(failure.message, int(code), failure.as_json())
@@ -59,7 +61,11 @@ def _progress(server: Sidecar, token: int | str | None, operation: Operation) ->
             server.progress(types.ProgressParams(token, value))
 
     def report(message: str, done: int | None, total: int | None) -> None:
-        send(types.WorkDoneProgressReport(message=message, percentage=min(100, 100 * (done or 0) // total) if total else None))
+        send(
+            types.WorkDoneProgressReport(
+                message=message, percentage=min(100, 100 * (done or 0) // total) if total else None
+            )
+        )
 
     send(types.WorkDoneProgressBegin(title=f"Memory: {operation.name}"))
     try:

@@ -16,7 +16,9 @@ def _register_lifetime(server: Sidecar) -> None:
     def initialize(params: types.InitializeParams) -> None:
         encoding = server.workspace.position_encoding or types.PositionEncodingKind.Utf16
         server.documents.encoding = types.PositionEncodingKind(encoding).value
-        server.options = params.initialization_options if isinstance(params.initialization_options, dict) else {}
+        server.options = (
+            params.initialization_options if isinstance(params.initialization_options, dict) else {}
+        )
         uris = [folder.uri for folder in params.workspace_folders or []] or [server.workspace.root_uri]
         server.folders = [path for uri in uris if uri and (path := path_of(uri))]
 
@@ -28,7 +30,9 @@ def _register_lifetime(server: Sidecar) -> None:
     def folders_changed(params: types.DidChangeWorkspaceFoldersParams) -> None:
         removed = {path_of(folder.uri) for folder in params.event.removed}
         added = [path for folder in params.event.added if (path := path_of(folder.uri))]
-        server.folders = list(dict.fromkeys([*(each for each in server.folders if each not in removed), *added]))
+        server.folders = list(
+            dict.fromkeys([*(each for each in server.folders if each not in removed), *added])
+        )
         server.emit("folders_changed")
 
     @server.feature(types.EXIT)

@@ -29,7 +29,14 @@ def _scope_of(server: Sidecar, document: Document) -> str | None:
     if document.path is None or document.path.name != "MEMORY.md":
         return None
     scopes = (GLOBAL, document.path.parent.name)
-    return next((scope for scope in scopes if server.store.home.summary_file(scope).resolve() == document.path.resolve()), None)
+    return next(
+        (
+            scope
+            for scope in scopes
+            if server.store.home.summary_file(scope).resolve() == document.path.resolve()
+        ),
+        None,
+    )
 
 
 async def _diagnostics(server: Sidecar, document: Document, scope: str) -> list[types.Diagnostic]:
