@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from postil_core.files import signature
+from postil_core.files import Signature, signature
 from postil_core.store import changelog
 from postil_core.store.changelog import START
 from postil_core.store.store import Store
@@ -15,14 +15,14 @@ class ChangeWatch:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._files = (str(store.home.database), f"{store.home.database}-wal")
-        self._database: object = None
+        self._database = self._signatures()
         self._commits: object = None
         self._position = START
         self._folders: dict[str, folder.FolderVersion] = {}
-        self._look_again = False
+        self._look_again = True
 
     async def changed_scopes(self, scopes: Sequence[str]) -> set[str]:
-        """Which of these scopes changed since the last call. The first call only takes note."""
+        """Which of these scopes changed since the last call. The first counts from when this was made."""
         changed = set()
         for scope in scopes:
             version = folder.version_of(self._store.home.memory_dir(scope))
@@ -32,7 +32,7 @@ class ChangeWatch:
         return changed | await self._changed_in_record(scopes)
 
     async def _changed_in_record(self, scopes: Sequence[str]) -> set[str]:
-        files = [signature(file) for file in self._files]
+        files = self._signatures()
         if files == self._database and not self._look_again:
             return set()
         # A commit is written to the WAL a moment before it can be read, so one more look follows.
@@ -40,8 +40,14 @@ class ChangeWatch:
         db = await self._store.reader()
         before, self._commits = self._commits, (id(db), await changelog.commit_count(db))
         since, self._position = self._position, await changelog.latest(db)
-        if before in (None, self._commits):
+        if before is None:
+            return set(scopes) if self._look_again else set()
+        if before == self._commits:
             return set()
         named = await changelog.scopes_since(db, since) if await changelog.contains(db, since) else []
         # A proposal or a use count leaves no entry, and could be in any scope.
         return set(scopes) & set(named or scopes)
+
+    def _signatures(self) -> list[Signature]:
+        # Opening the database makes an empty WAL, which is no change.
+        return [found for file in self._files if (found := signature(file)) and found.size]

@@ -55,10 +55,10 @@ class _Follower:
             self._typed_at = time.monotonic()
 
     async def _look(self) -> None:
-        server = self._server
+        server, watch = self._server, self._server.store.keep(ChangeWatch)
         if not self._found_at or time.monotonic() - self._found_at > _FIND_PROJECTS_S:
             await self._find_projects()
-        changed = await server.store.keep(ChangeWatch).changed_scopes(list(self._folders))
+        changed = await watch.changed_scopes(list(self._folders))
         if changed:
             scopes = sorted({"global" if scope == GLOBAL else "project" for scope in changed})
             server.protocol.notify("memory/didChange", {"scopes": scopes})

@@ -1,0 +1,32 @@
+PYTHON ?= python3
+REPO ?= .
+BIN := .venv/bin
+export PATH := $(PATH):$(CURDIR)/.tools/bin
+
+.PHONY: try test lint tools
+
+# Run the real sidecar on a repository, with a throw-away store.
+try: .venv/runtime
+	@$(BIN)/python scripts/try_postil.py "$(REPO)"
+
+# Every check.
+test: lint
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup -ra $(ARGS)
+
+lint: .venv/dev tools
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+tools:
+	@$(PYTHON) scripts/install_tools.py
+
+.venv/runtime: pyproject.toml requirements.lock
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Postil needs Python 3.11+: make PYTHON=...")'
+	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check --constraint requirements.lock --editable .
+	@touch $@
+
+.venv/dev: .venv/runtime
+	$(BIN)/pip install --quiet --disable-pip-version-check --constraint requirements.lock --editable '.[dev,semantic]'
+	@touch $@
