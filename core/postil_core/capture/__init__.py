@@ -1,0 +1,1 @@
+"""Captures: raw records with provenance, and their curation into memories."""
