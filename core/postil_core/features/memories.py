@@ -36,6 +36,7 @@ FEATURE = Feature(
         "already_rejected",
         "ambiguous_name",
         "conflict",
+        "duplicate_found",
         "invalid_content",
         "invalid_time",
         "limit_exceeded",

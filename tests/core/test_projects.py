@@ -1,0 +1,134 @@
+"""Which project a folder is."""
+
+import json
+import shutil
+
+import pytest
+
+from tests.support.notes import made_up_token
+from tests.support.repos import Repo
+
+NOTE = "Amounts are cents"
+
+
+def project_id(postil):
+    return postil("path")["project"]["id"]
+
+
+@pytest.mark.parametrize(
+    "remote",
+    [
+        "git@github.com:ai-action/code-ollama.git",
+        "https://github.com/ai-action/code-ollama",
+        "https://someone:p@ss@GitHub.com:443/AI-Action/code-ollama.git/",
+        "ssh://git@github.com:22/ai-action/code-ollama.git",
+        "git://github.com/ai-action/code-ollama//",
+        "github.com:/ai-action/code-ollama",
+    ],
+)
+def test_every_spelling_of_a_remote_gives_one_id(postil, repo, remote):
+    repo.git("remote", "add", "fork", "https://example.invalid/other/fork")
+    repo.git("remote", "add", "origin", remote)
+    assert project_id(postil) == "code-ollama-97d544be72af"
+
+
+def test_a_project_does_not_split(postil, tmp_path):
+    shop = Repo.create(tmp_path / "a" / "shop", "git@example.invalid:a/shop.git")
+    shop.commit({"web/app.py": ""})
+    shop.git("worktree", "add", "-q", tmp_path / "linked")
+    clone = Repo.create(tmp_path / "clone", "https://example.invalid/A/shop")
+    unrelated = Repo.create(tmp_path / "b" / "shop", "git@example.invalid:b/shop.git")
+    postil.at(shop.root)("add", NOTE)
+    for folder in (shop.root / "web", tmp_path / "linked", clone.root):
+        assert postil.at(folder).contents("query", "cents") == [NOTE]
+    assert postil.at(unrelated.root).contents("query", "cents") == []
+    assert postil.at(unrelated.root).contents("query", "cents", "--all-projects") == [NOTE]
+    for named in (shop.root, project_id(postil.at(shop.root)), "shop"):
+        assert postil.contents("list", "--project", named) == [NOTE]
+    assert postil("list", "--project", "absent", status=4)["error"]["code"] == "project_not_found"
+
+
+def test_worktrees_of_a_repository_without_a_remote_are_one_project(postil, repo, tmp_path):
+    repo.git("worktree", "add", "-q", tmp_path / "linked")
+    assert project_id(postil.at(tmp_path / "linked")) == project_id(postil)
+
+
+def test_a_project_keeps_its_id_when_it_gains_and_changes_a_remote(postil, repo, tmp_path):
+    postil("add", NOTE)
+    before = project_id(postil)
+    repo.git("remote", "add", "origin", "git@example.invalid:a/shop.git")
+    assert postil.contents("list") == [NOTE]
+    repo.git("clone", "-q", ".", tmp_path / "clone")
+    Repo(tmp_path / "clone").git("remote", "set-url", "origin", "https://example.invalid/a/shop")
+    postil.at(tmp_path / "clone")("add", "Checkout needs a cart")
+    repo.git("remote", "set-url", "origin", "git@example.invalid:moved/store.git")
+    postil("add", "Tiles are cached")
+    (project,) = postil("project", "list")["projects"]
+    assert (project["id"], project["memories"], len(project["keys"])) == (before, 3, 3)
+
+
+def test_a_renamed_folder_is_known_by_its_first_commit_and_a_copy_is_not(postil, repo, tmp_path):
+    postil("add", NOTE)
+    copy = shutil.copytree(repo.root, tmp_path / "copy")
+    assert postil.at(copy).contents("list") == []
+    renamed = postil.at(repo.root.rename(tmp_path / "renamed"))
+    assert renamed.contents("list") == [NOTE]
+    renamed("add", "Tiles are cached")
+    assert len(renamed("project", "list")["projects"]) == 1
+
+
+def test_a_fork_is_not_fused_with_a_project_that_has_moved_away(postil, repo, tmp_path):
+    postil("add", NOTE)
+    fork = Repo(repo.root.rename(tmp_path / "fork"))
+    fork.git("remote", "add", "origin", "git@example.invalid:someone-else/shop.git")
+    assert postil.at(fork.root).contents("list") == []
+
+
+def test_another_repository_in_the_same_folder_is_another_project(postil, repo):
+    repo.git("remote", "add", "origin", "git@example.invalid:a/shop.git")
+    postil("add", NOTE)
+    shutil.rmtree(repo.root)
+    Repo.create(repo.root, "git@example.invalid:b/mill.git").commit({"mill.txt": ""})
+    assert postil.contents("list") == []
+
+
+def test_gaining_the_remote_of_a_known_project_joins_the_two(postil, repo, tmp_path):
+    postil("add", NOTE)
+    postil.at(Repo.create(tmp_path / "clone", "git@example.invalid:a/shop.git").root)(
+        "add", "Tiles are cached"
+    )
+    repo.git("remote", "add", "origin", "git@example.invalid:a/shop.git")
+    postil("add", "Checkout needs a cart")
+    assert postil.at(tmp_path / "clone")("list")["total"] == 3
+
+
+def test_link_brings_memories_bullets_and_topic_files_along(postil, tmp_path):
+    (tmp_path / "stray").mkdir()
+    stray = postil.at(tmp_path / "stray")
+    postil("add", NOTE)
+    stray("add", "Tiles are cached")
+    old_summary = stray.summary
+    old_summary.with_name("debugging.md").write_text("Look at the swap file.\n")
+    assert stray("project", "link", project_id(postil)) == {"id": project_id(postil), "moved": 1}
+    assert stray.contents("query", "tiles") == postil.contents("query", "tiles") == ["Tiles are cached"]
+    assert "Tiles are cached" in postil.summary.read_text()
+    assert "Tiles are cached" not in old_summary.read_text()
+    assert postil.contents("query", "swap") == ["Look at the swap file."]
+    assert postil("list")["total"] == 2
+
+
+def test_a_remotes_credentials_reach_no_file(postil, repo):
+    repo.git("remote", "add", "origin", f"https://x:{made_up_token()}@example.invalid/a/shop.git")
+    postil("add", NOTE)
+    assert (
+        json.loads(postil.summary.with_name("metadata.json").read_text())["gitRemote"]
+        == "example.invalid/a/shop"
+    )
+    assert postil.files_holding(made_up_token()) == postil.files_holding(made_up_token().lower()) == []
+
+
+def test_it_works_outside_git_and_without_git(postil, tmp_path):
+    (tmp_path / "北").mkdir()
+    plain = postil.at(tmp_path / "北")
+    assert project_id(plain).startswith("project-")
+    assert postil.process("add", NOTE, env={"PATH": ""}).status == 0

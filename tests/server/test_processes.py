@@ -1,0 +1,136 @@
+"""Many real processes on one store, and what is left when they end or are killed."""
+
+import random
+import re
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+import psutil
+
+from tests.support.cli import DEADLINE_S, POSTIL
+from tests.support.lsp import Client
+from tests.support.notes import distinct_note
+from tests.support.waiting import eventually
+
+
+def test_four_writers_lose_nothing(start_sidecar, postil, repo):
+    def write(writer):
+        client = start_sidecar().initialize(repo.root)
+        notes = [distinct_note((writer, n)) for n in range(100)]
+        # Half of them are pinned, so that MEMORY.md is fought over too.
+        requests = [
+            ("memory/add", {"text": note}) if n % 2 else ("memory/save", {"content": note})
+            for n, note in enumerate(notes)
+        ]
+        results = [client.request(*request) for request in requests]
+        assert {result["status"] for result in results} == {"saved"}
+        assert not [each for result in results for each in result["warnings"] if "stale" in each["code"]]
+        return notes
+
+    with ThreadPoolExecutor(4) as pool:
+        notes = [note for written in pool.map(write, range(4)) for note in written]
+    assert sorted(postil.contents("list", "--limit", 1000)) == sorted(notes)
+    assert sorted(re.findall(r"- (.*) <!--id", postil.summary.read_text())) == sorted(notes[1::2])
+    reader = start_sidecar().initialize(repo.root)
+    assert {reader.request("memory/query", {"text": note})["total"] for note in notes} == {1}
+
+
+def test_of_two_edits_at_once_one_gets_a_conflict(start_sidecar, postil, repo):
+    saved = postil("add", "Amounts are cents")
+    clients = [start_sidecar().initialize(repo.root) for _ in range(2)]
+    edit = {"name": saved["id"], "expectedRev": saved["rev"]}
+    asked = [
+        client.start("memory/update", {**edit, "content": distinct_note(n)})
+        for n, client in enumerate(clients)
+    ]
+    replies = [client.reply(id_) for client, id_ in zip(clients, asked, strict=True)]
+    assert sorted(
+        r["result"]["status"] if "result" in r else r["error"]["data"]["code"] for r in replies
+    ) == ["conflict", "updated"]
+
+
+WRITER = """
+import itertools, sys
+from postil_server.cli.main import run
+from tests.support.notes import distinct_note
+for n in itertools.count():
+    note = distinct_note((sys.argv[1], n))
+    assert run(["add", note, "--json"] if n % 2 == 0 else ["save", "--content", note, "--json"]) == 0
+    print("acknowledged", note, flush=True)
+"""
+
+
+def test_fifty_kills_lose_no_acknowledged_save(postil, repo, sidecar, pytestconfig):
+    sidecar.request("memory/add", {"text": "`fetch_tile` retries"})
+    uri = sidecar.open(repo.root / "a.py", "fetch_tile()\n")
+    moments, acknowledged = random.Random(50), []
+
+    def kill_one(key, delay_s):
+        env = postil.env(PYTHONPATH=str(pytestconfig.rootpath))
+        writer = subprocess.Popen(
+            [sys.executable, "-c", WRITER, str(key)],
+            cwd=repo.root,
+            env=env,
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+        lines = [writer.stdout.readline()]
+        time.sleep(delay_s)
+        assert writer.poll() is None
+        writer.kill()
+        acknowledged.extend(re.findall(r"acknowledged (.*)\n", "".join([*lines, writer.communicate()[0]])))
+        assert "retries" in sidecar.hover(uri, 0, 2)
+
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(kill_one, range(50), [moments.uniform(0, 0.15) for _ in range(50)]))
+    assert len(acknowledged) >= 25
+    assert {sidecar.request("memory/query", {"text": note})["total"] for note in acknowledged} == {1}
+    postil("edit")
+    bullets = re.findall(r"(?m)^- (.*) <!--id:\w{10}-->$", postil.summary.read_text())
+    assert sorted(bullets) == sorted(postil.contents("list", "--pinned", "--limit", 100_000))
+    assert postil("list", "--retired")["total"] == 0
+    assert postil("doctor")["ok"]
+
+
+def busy_family(client, repo):
+    """The sidecar with its store open and its background work begun, and all its children."""
+    client.request("memory/add", {"text": "`total` is in cents"})
+    repo.write({"cart.py": "def total():\n    return 1\n"})
+    client.hover(client.open(repo.root / "cart.py"), 0, 5)
+    client.request("memory/reindex")
+    return psutil.Process(client.process.pid).children(recursive=True)
+
+
+def all_gone(processes):
+    def is_running(process):
+        with suppress(psutil.NoSuchProcess):
+            return process.status() != psutil.STATUS_ZOMBIE
+
+    return eventually(lambda: not any(map(is_running, processes)))
+
+
+def test_the_sidecar_and_its_children_end_with_stdin(sidecar, repo):
+    children = busy_family(sidecar, repo)
+    sidecar.process.stdin.close()
+    assert sidecar.process.wait(DEADLINE_S) == 0
+    assert all_gone(children)
+
+
+def test_the_sidecar_ends_with_its_parent_though_stdin_stays_open(postil, repo):
+    client = Client(
+        postil, command=[sys.executable, "-c", f"import subprocess; subprocess.run([{POSTIL!r}, 'lsp'])"]
+    )
+    family = busy_family(client.initialize(repo.root), repo)
+    client.process.kill()
+    assert family and all_gone(family)
+
+
+def test_the_sidecar_ends_with_the_process_that_the_client_named(start_sidecar, repo):
+    editor = subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE)
+    client = start_sidecar().initialize(repo.root, processId=editor.pid)
+    client.request("memory/show")
+    editor.communicate(b"\n")
+    assert client.process.wait(DEADLINE_S) == 1

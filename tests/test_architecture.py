@@ -1,0 +1,91 @@
+"""The rules on what may know what."""
+
+import ast
+import re
+import subprocess
+import sys
+
+import pytest
+
+from postil_core.operations import features, operations
+from tests.support.tools import ROOT
+
+CORE, SERVER = ROOT / "core" / "postil_core", ROOT / "server" / "postil_server"
+DOORS = ("cli", "lsp", "mcp")
+SQL = re.compile(r"\b(SELECT .* FROM|INSERT (OR \w+ )?INTO|DELETE FROM|UPDATE \w+ SET|CREATE TABLE|PRAGMA) ")
+
+
+def importing(folder, *packages):
+    """The files that import any of these, even inside a function."""
+    found = set()
+    for file in folder.rglob("*.py"):
+        for node in ast.walk(ast.parse(file.read_text("utf-8"))):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+                if any(
+                    f"{prefix}{name.name}.".startswith(f"{each}.") for name in node.names for each in packages
+                ):
+                    found.add(file.relative_to(folder).as_posix())
+    return found
+
+
+def test_the_core_knows_no_front_door():
+    assert (
+        importing(CORE, "pygls", "lsprotocol", "mcp", "mcp_types", "click", "typer", "rich", "postil_server")
+        == set()
+    )
+
+
+@pytest.mark.parametrize("door", DOORS)
+def test_a_front_door_knows_no_other_and_no_engine(door):
+    others = [f"postil_server.{other}" for other in DOORS if other != door]
+    engines = ["sqlite3", "aiosqlite", "tantivy", "postil_core.search", "postil_core.recall.ranking"]
+    assert importing(SERVER / door, *others, *engines) == set()
+
+
+def test_only_the_store_writes_sql_and_only_the_shelf_knows_tantivy():
+    with_sql = {
+        file.parent.name
+        for file in [*CORE.rglob("*.py"), *SERVER.rglob("*.py")]
+        if SQL.search(file.read_text("utf-8"))
+    }
+    assert with_sql == {"store"}
+    assert importing(CORE, "tantivy") == {"search/shelf.py"}
+
+
+def test_the_contract_lists_every_error_code():
+    source = "".join(file.read_text("utf-8") for file in [*CORE.rglob("*.py"), *SERVER.rglob("*.py")])
+    raised = set(re.findall(r'(?:Postil|Refused|Conflict|NotFound)Error\(\s*"(\w+)"', source))
+    assert raised - {code for feature in features().values() for code in feature.error_codes} == set()
+
+
+def test_every_operation_has_a_request_and_a_result_with_a_schema():
+    for operation in operations().values():
+        assert operation.request_type.model_json_schema()["type"] == "object"
+        assert operation.result_type.model_json_schema(mode="serialization")["type"] == "object"
+
+
+@pytest.mark.parametrize("command", [["query", "cents"], ["prime"]])
+def test_a_warm_read_loads_no_heavy_library_and_no_writer(postil, command):
+    postil("add", "Amounts are cents")
+    program = "import sys; from postil_server.cli.main import run; run(sys.argv[1:]); print(*sys.modules)"
+    ran = subprocess.run(
+        [sys.executable, "-c", program, *command],
+        cwd=postil.cwd,
+        env=postil.env(),
+        capture_output=True,
+        text=True,
+    )
+    heavy = {
+        "git",
+        "tree_sitter",
+        "rich",
+        "pygls",
+        "mcp",
+        "httpx",
+        "filelock",
+        "numpy",
+        "postil_core.writing.pipeline",
+    }
+    assert "Amounts are cents" in ran.stdout
+    assert heavy & set(ran.stdout.split()) == set()
