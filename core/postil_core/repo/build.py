@@ -3,14 +3,18 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from posixpath import basename, dirname
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from postil_core import __version__, clock
+from postil_core.context import Progress
 from postil_core.files import make_private_dir, write_atomically
+from postil_core.gates.secrets import redact
 from postil_core.repo.coverage import language_of
 from postil_core.repo.excerpts import FILE_BYTES, choose_excerpts
 from postil_core.repo.facts import Edge, FileFacts
@@ -19,6 +23,7 @@ from postil_core.repo.index import (
     MANIFEST,
     AnalyzerSummary,
     ChosenFile,
+    Commit,
     Evidence,
     Excerpt,
     Indexed,
@@ -36,78 +41,126 @@ from postil_core.store.repo_facts import FactsFile
 # Raise it when the stored facts change shape or meaning.
 _FORMAT = 1
 _CRATE_NAME = re.compile(r"""^\[(?:package|lib)\][^\[]*?^name\s*=\s*["']([\w-]+)""", re.MULTILINE)
+_PARSERS = f"{__version__}/{_FORMAT}"
 
-OnFile = Callable[[int, int], None]
+
+@dataclass(frozen=True)
+class _Survey:
+    """What can be learnt of a work tree without parsing it."""
+
+    settings: RepoSettings
+    head: str | None
+    commits: list[Commit]
+    paths: list[str]
+
+    @property
+    def settings_digest(self) -> str:
+        chosen = (self.settings.analyzers, self.settings.include, self.settings.ignore)
+        return hashlib.sha256(repr(chosen).encode()).hexdigest()
 
 
-def update_index(job: IndexJob, on_file: OnFile) -> Indexed:
-    """`on_file` hears how many source files have been looked at, and of how many."""
+def update_index(job: IndexJob, progress: Progress) -> Indexed:
+    """`progress` may raise to stop the work, which leaves the earlier index whole."""
+    progress("Listing files", None, None)
+    survey = _survey(job)
+    with _locked(job.folder, progress):
+        old = _usable_index(job) if job.mode != "rebuild" else None
+        if old and job.mode == "reuse" and (excerpts := _excerpts_if_unchanged(job, survey, old)):
+            return Indexed(old, job.folder / MANIFEST, True, 0, excerpts, survey.settings.warnings)
+        return _build(job, survey, FactsFile(job.folder).facts() if old else {}, progress)
+
+
+def is_fresh(job: IndexJob) -> bool:
+    old = _usable_index(job)
+    return old is not None and _excerpts_if_unchanged(job, _survey(job), old) is not None
+
+
+def _survey(job: IndexJob) -> _Survey:
     settings = load_settings(job.root)
-    head, commits = head_of(job.root), recent_commits(job.root, job.since, settings)
+    commits = recent_commits(job.root, job.since, settings)
     paths = list_files(job.root, settings)
-    stored = FactsFile(job.folder)
-    parsers = f"{__version__}/{_FORMAT}"
-    scope = hashlib.sha256(repr((settings.analyzers, settings.include, settings.ignore)).encode()).hexdigest()
-    with FileLock(make_private_dir(job.folder) / "lock", mode=0o600):
-        old = load_index(job.folder) if job.mode != "rebuild" and stored.is_sound() else None
-        old = old if old and old.parsers == parsers else None
-        if (
-            old
-            and job.mode == "reuse"
-            and (old.head, old.since, old.commits, old.settings_digest) == (head, job.since, commits, scope)
-        ):
-            excerpts = choose_excerpts(job.root, paths, stored.weights(), job.input_bytes)
-            if _chosen(excerpts) == old.files:
-                return Indexed(
-                    index=old, reused=True, parsed=0, excerpts=excerpts, warnings=settings.warnings
-                )
-        known = stored.facts() if old else {}
-        facts, weights = _read_sources(job.root, paths, settings, known, on_file)
-        edges = list(link(facts, Modules(facts, _crates(job.root, paths))))
-        for path, weight in weigh(edges).items():
-            weights[path] += weight
-        excerpts = choose_excerpts(job.root, paths, weights, job.input_bytes)
-        analyzers = _summarise(facts, edges)
-        index = RepoIndex(
-            root=str(job.root),
-            built=clock.stamp(),
-            head=head,
-            since=job.since,
-            files=_chosen(excerpts),
-            commits=commits,
-            languages=_coverage(weights, facts, excerpts),
-            analyzers=analyzers,
-            evidence=Evidence(
-                **{key: sum(getattr(a, key) for a in analyzers) for key in Evidence.model_fields}
-            ),
-            parsers=parsers,
-            settings_digest=scope,
-        )
-        # The manifest goes last: after a crash between the two, the older one only costs another pass.
-        stored.replace(facts, edges, weights)
-        write_atomically(job.folder / MANIFEST, index.model_dump_json(indent=2).encode(), durable=False)
+    # A store inside the work tree holds every project's memories, and is none of this one's files.
+    if job.root in job.store.parents:
+        inside = f"{job.store.relative_to(job.root).as_posix()}/"
+        paths = [path for path in paths if not path.startswith(inside)]
+    return _Survey(settings, head_of(job.root), commits, paths)
+
+
+@contextmanager
+def _locked(folder: Path, progress: Progress) -> Iterator[None]:
+    lock = FileLock(make_private_dir(folder) / "lock", mode=0o600, timeout=0.5)
+    while not lock.is_locked:
+        try:
+            lock.acquire()
+        except Timeout:
+            progress("Waiting for another process that is indexing", None, None)
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _usable_index(job: IndexJob) -> RepoIndex | None:
+    old = load_index(job.folder)
+    return old if old and old.parsers == _PARSERS and FactsFile(job.folder).is_sound() else None
+
+
+def _excerpts_if_unchanged(job: IndexJob, survey: _Survey, old: RepoIndex) -> list[Excerpt] | None:
+    then = (old.head, old.since, old.commits, old.settings_digest)
+    if then != (survey.head, job.since, survey.commits, survey.settings_digest):
+        return None
+    excerpts = choose_excerpts(job.root, survey.paths, FactsFile(job.folder).weights(), job.input_bytes)
+    return excerpts if _chosen(excerpts) == old.files else None
+
+
+def _build(job: IndexJob, survey: _Survey, known: Mapping[str, FileFacts], progress: Progress) -> Indexed:
+    facts, weights = _read_sources(job.root, survey, known, progress)
+    edges: list[Edge] = []
+    for done, found in enumerate(link(facts, Modules(facts, _crates(job.root, survey.paths))), 1):
+        edges += found
+        progress("Following imports and calls", done, len(facts))
+    for path, weight in weigh(edges).items():
+        weights[path] += weight
+    excerpts = choose_excerpts(job.root, survey.paths, weights, job.input_bytes)
+    analyzers = _summarise(facts, edges)
+    index = RepoIndex(
+        root=redact(str(job.root)),
+        built=clock.stamp(),
+        head=survey.head,
+        since=job.since,
+        files=_chosen(excerpts),
+        commits=survey.commits,
+        languages=_coverage(weights, facts, excerpts),
+        analyzers=analyzers,
+        evidence=Evidence(**{key: sum(getattr(a, key) for a in analyzers) for key in Evidence.model_fields}),
+        parsers=_PARSERS,
+        settings_digest=survey.settings_digest,
+    )
+    # The manifest goes last: after a crash between the two, the older one only costs another pass.
+    FactsFile(job.folder).replace(facts, edges, weights)
+    write_atomically(job.folder / MANIFEST, index.model_dump_json(indent=2).encode(), durable=False)
     parsed = sum(file is not known.get(path) for path, file in facts.items())
-    return Indexed(index=index, reused=False, parsed=parsed, excerpts=excerpts, warnings=settings.warnings)
+    return Indexed(index, job.folder / MANIFEST, False, parsed, excerpts, survey.settings.warnings)
 
 
 def _read_sources(
-    root: Path, paths: list[str], settings: RepoSettings, known: Mapping[str, FileFacts], on_file: OnFile
+    root: Path, survey: _Survey, known: Mapping[str, FileFacts], progress: Progress
 ) -> tuple[dict[str, FileFacts], dict[str, float]]:
     """The facts of each analyzed file, and for every source file a first weight: stubs say little."""
     from postil_core.code.source import parse
     from postil_core.repo.extract import extract_facts
 
-    sources = [path for path in paths if language_of(path)]
+    sources = [path for path in survey.paths if language_of(path)]
     facts, weights = {}, {}
     for done, path in enumerate(sources, 1):
         if file := read_file(root, path):
             weights[path] = min(len(file.text) / FILE_BYTES, 1)
-            if language_of(path) in settings.analyzers and file.whole:
+            if language_of(path) in survey.settings.analyzers and file.whole:
                 if path in known and known[path].digest == file.digest:
                     facts[path] = known[path]
                 elif source := parse(path, file.text):
                     facts[path] = extract_facts(source, file.digest)
-        on_file(done, len(sources))
+        progress("Reading source files", done, len(sources))
     return facts, weights
 
 

@@ -8,8 +8,12 @@ from typing import Literal
 from pydantic import Field
 
 from postil_core.model import Model
+from postil_core.projects.identify import Project
+from postil_core.store.home import Home
 
+INDEXES = "repo-index"
 MANIFEST = "index.json"
+IndexMode = Literal["reuse", "refresh", "rebuild"]
 
 
 class Commit(Model):
@@ -71,7 +75,8 @@ class IndexJob:
 
     root: Path
     folder: Path
-    mode: Literal["reuse", "refresh", "rebuild"]
+    store: Path
+    mode: IndexMode
     since: str | None
     input_bytes: int
 
@@ -79,15 +84,16 @@ class IndexJob:
 @dataclass(frozen=True)
 class Indexed:
     index: RepoIndex
+    manifest: Path
     reused: bool
     parsed: int
     excerpts: list[Excerpt]
     warnings: tuple[str, ...]
 
 
-def index_dir(runtime_dir: Path, root: Path) -> Path:
+def index_dir(home: Home, project: Project) -> Path:
     """Each work tree of a project has its own files and HEAD, and so its own index."""
-    return runtime_dir / "repo-index" / hashlib.sha256(bytes(root)).hexdigest()[:12]
+    return home.runtime(project.id) / INDEXES / hashlib.sha256(bytes(project.root)).hexdigest()[:12]
 
 
 def load_index(folder: Path) -> RepoIndex | None:

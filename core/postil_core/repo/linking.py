@@ -26,10 +26,11 @@ class _Target(NamedTuple):
     whole: bool  # False when the name goes on past the definition, as in `LOGGER.info`.
 
 
-def link(facts: Mapping[str, FileFacts], modules: Modules) -> Iterator[Edge]:
+def link(facts: Mapping[str, FileFacts], modules: Modules) -> Iterator[list[Edge]]:
+    """The edges that leave each file, one file at a time."""
     linker = _Linker(facts, modules)
     for path in facts:
-        yield from dict.fromkeys(linker.edges(path))
+        yield list(dict.fromkeys(linker.edges(path)))
 
 
 def weigh(edges: list[Edge]) -> dict[str, float]:

@@ -57,6 +57,9 @@ class Rejection(Model):
     reason: Reason
     detail: str
 
+    def cleaned(self) -> "Rejection":
+        return _reject(self.canonical_text, self.summary, self.reason, self.detail)
+
 
 class Sources(Protocol):
     """What exists in the repository. Each answers with the proper spelling of a citation, or None."""
@@ -72,7 +75,7 @@ def judge(proposed: Sequence[object], sources: Sources) -> tuple[list[Candidate]
     rejected: list[Rejection] = []
     for raw in proposed[:_JUDGED]:
         if not isinstance(raw, dict):
-            rejected.append(_reject(clean_text(raw), "", "malformed", "It is not a JSON object."))
+            rejected.append(_reject(raw, "", "malformed", "It is not a JSON object."))
             continue
         candidate = _normalise(raw, sources)
         if fault := _fault(candidate, raw, accepted):
@@ -114,7 +117,7 @@ def _fault(
         if cited := _strings(raw, "provenance_files") + _strings(raw, "provenance_commits"):
             return (
                 "unknown_provenance",
-                f"Nothing that it cites is in the repository: {_line(', '.join(cited))}",
+                f"Nothing that it cites is in the repository: {', '.join(cited)}",
             )
         return "no_provenance", "It cites no file or commit."
     if twin := next((other for other in accepted if _words(other.canonical_text) == _words(text)), None):
@@ -178,5 +181,5 @@ def _words(text: str) -> list[str]:
     return [word for word in re.findall(r"\w+|[<>=+]", text.casefold()) if word not in ("a", "an", "the")]
 
 
-def _reject(text: str, summary: str, reason: Reason, detail: str) -> Rejection:
-    return Rejection(canonical_text=_line(text), summary=summary, reason=reason, detail=detail)
+def _reject(text: object, summary: str, reason: Reason, detail: str) -> Rejection:
+    return Rejection(canonical_text=_line(text), summary=_line(summary), reason=reason, detail=_line(detail))

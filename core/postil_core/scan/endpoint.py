@@ -44,7 +44,8 @@ class Endpoint:
         return text.replace(key, REDACTED) if len(key) >= _REAL_KEY_CHARS else text
 
 
-def resolve_endpoint(settings: LlmSettings, runtime_dir: Path | None) -> Endpoint:
+def resolve_endpoint(settings: LlmSettings, runtime_dir: Path | None, key: str | None = None) -> Endpoint:
+    """A `key` that is given counts instead of the one that the settings name."""
     base_url, model = (settings.base_url or "").strip(), (settings.model or "").strip()
     if missing := [key for key, value in (("base_url", base_url), ("model", model)) if not value]:
         raise PostilError(
@@ -54,9 +55,8 @@ def resolve_endpoint(settings: LlmSettings, runtime_dir: Path | None) -> Endpoin
             missing=missing,
         )
     address = _parse_url(base_url)
-    key = None
     if variable := settings.api_key_env:
-        key = _find_key(variable, key_files(runtime_dir))
+        key = _find_key(variable, key_files(runtime_dir), key)
         if key is None and not _is_local(address):
             raise PostilError(
                 "llm_key_missing",
@@ -68,6 +68,15 @@ def resolve_endpoint(settings: LlmSettings, runtime_dir: Path | None) -> Endpoin
 
 def key_files(runtime_dir: Path | None) -> list[Path]:
     return [folder / KEY_FILE for folder in (runtime_dir, user_config_file().parent) if folder]
+
+
+def read_key_file(file: Path) -> str:
+    try:
+        return decode_text(file.read_bytes())
+    except (FileNotFoundError, NotADirectoryError):
+        return ""
+    except UnicodeDecodeError:
+        raise invalid_config(file, "it is not UTF-8 text") from None
 
 
 def _parse_url(base_url: str) -> SplitResult:
@@ -89,10 +98,10 @@ def _is_local(address: SplitResult) -> bool:
         return address.hostname == "localhost"
 
 
-def _find_key(variable: str, files: list[Path]) -> str | None:
+def _find_key(variable: str, files: list[Path], given: str | None) -> str | None:
     if not _VARIABLE.fullmatch(variable) or find_secrets(variable):
         raise _invalid("api_key_env takes the name of a variable, such as OPENAI_API_KEY, and not the key")
-    key = os.environ.get(variable, "").strip() or next(
+    key = (given or os.environ.get(variable, "")).strip() or next(
         filter(None, (_read_key(variable, f) for f in files)), None
     )
     if key and not re.fullmatch(r"[!-~]+", key):
@@ -102,14 +111,8 @@ def _find_key(variable: str, files: list[Path]) -> str | None:
 
 def _read_key(variable: str, file: Path) -> str | None:
     """`NAME=value` lines, as a shell would read them, with nothing expanded."""
-    try:
-        text = decode_text(file.read_bytes())
-    except (FileNotFoundError, NotADirectoryError):
-        return None
-    except UnicodeDecodeError:
-        raise invalid_config(file, "it is not UTF-8 text") from None
     line = rf"""^[ \t]*(?:export[ \t]+)?{variable}[ \t]*=[ \t]*(["']?)(.*?)\1[ \t]*(?:[ \t]#.*)?$"""
-    values: list[tuple[str, str]] = re.findall(line, text, re.MULTILINE)
+    values: list[tuple[str, str]] = re.findall(line, read_key_file(file), re.MULTILINE)
     return values[-1][1].strip() if values else None
 
 

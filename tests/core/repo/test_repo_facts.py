@@ -13,7 +13,7 @@ def check(fixture, expected):
     parts = re.split(r"^--- (\S+)\n", dedent(fixture), flags=re.MULTILINE)[1:]
     files = dict(zip(parts[::2], parts[1::2], strict=True))
     facts = {path: extract_facts(parse(path, text), "") for path, text in files.items()}
-    edges = link(facts, Modules(facts, {"shop": ""}))
+    edges = [edge for leaving in link(facts, Modules(facts, {"shop": ""})) for edge in leaving]
     found = [f"{e.kind} {e.path}:{e.symbol} {e.target_path}:{e.target_symbol}" for e in edges]
     assert sorted(found) == sorted(dedent(expected).strip().splitlines())
 

@@ -1,0 +1,58 @@
+"""Putting a dossier to a model, with less of it each time that it proves too large."""
+
+from dataclasses import dataclass
+
+from postil_core.context import Progress
+from postil_core.errors import PostilError, RefusedError
+from postil_core.scan.client import ChatClient, Patience, PromptTooLargeError
+from postil_core.scan.dossier import Dossier
+from postil_core.scan.endpoint import Endpoint
+from postil_core.scan.prompt import INSTRUCTIONS, REPLY_SCHEMA, Prompt, build_prompt
+from postil_core.scan.reply import Reply, parse_reply
+
+# Five halvings take the default budget down to the instructions and one short file.
+_HALVINGS = 5
+
+
+@dataclass(frozen=True)
+class Answered:
+    dossier: Dossier
+    """As much of it as the model was given."""
+    reply: Reply
+    warnings: list[str]
+
+
+async def ask_model(endpoint: Endpoint, prompt: Prompt, progress: Progress) -> Answered:
+    client = ChatClient(endpoint, REPLY_SCHEMA, lambda message: progress(message, None, None), Patience())
+    sent, halvings = prompt, 0
+    while True:
+        progress(f"Asking {endpoint.model} at {endpoint.host}", None, None)
+        try:
+            completion = await client.complete(INSTRUCTIONS, sent.material)
+            break
+        except PromptTooLargeError as too_large:
+            halvings += 1
+            if halvings > _HALVINGS:
+                raise
+            try:
+                sent = build_prompt(prompt.dossier, sent.size // 2)
+            except RefusedError:
+                raise too_large from None
+    warnings = []
+    if halvings:
+        warnings.append(
+            f"The model could not take {prompt.size:,} bytes, and was given {sent.size:,}. "
+            "Lower max_input_bytes under [llm] to spare the retries."
+        )
+    advice = "Raise max_output_tokens under [llm], or the model's context."
+    try:
+        reply = parse_reply(completion.text)
+    except PostilError:
+        if completion.cut_off:
+            raise PostilError(
+                "llm_cut_off", f"The reply was cut off before its first candidate. {advice}"
+            ) from None
+        raise
+    if completion.cut_off:
+        warnings.append(f"The reply was cut off. {advice}")
+    return Answered(sent.dossier, reply, warnings)
