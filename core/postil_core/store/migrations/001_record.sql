@@ -107,6 +107,7 @@ CREATE INDEX memories_by_standing ON memories (scope, type, trust, confidence, u
 CREATE INDEX memories_pinned ON memories (scope, updated, type, expires) WHERE pinned = 1;
 CREATE INDEX memories_expiring ON memories (expires) WHERE expires IS NOT NULL;
 CREATE INDEX memories_ambiguous ON memories (scope) WHERE heads > 1;
+CREATE INDEX memories_by_successor ON memories (json_extract(snapshot, '$.supersededBy')) WHERE retired = 1;
 
 -- What each memory that is not retired points at: symbols that it names, tags, anchored paths and symbols.
 CREATE TABLE links (
