@@ -1,0 +1,1 @@
+"""Coding agents: wiring Postil into their settings, and what their hooks are told."""
