@@ -1,6 +1,5 @@
 """A runbook as the checklist that an agent, or a person, works through."""
 
-import shlex
 from collections.abc import Iterator, Sequence
 
 from postil_core.workflows.approval import approval_reason, risk_of
@@ -16,7 +15,7 @@ ALWAYS_STOP = (
 
 def render_checklist(runbook: Runbook, address: str, scripts: Sequence[str] = ()) -> str:
     """`address` is what names this workflow in a command; `scripts` says where each of its scripts is."""
-    record = f"postil workflow record {shlex.quote(address)} --result"
+    record = f"postil workflow record {address} --result"
     steps = [line for number, step in enumerate(runbook.steps, 1) for line in _step(number, step)]
     sections = {
         "Before you start": [_item("- [ ] ", text) for text in runbook.preconditions],

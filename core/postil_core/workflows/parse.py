@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from postil_core.errors import RefusedError
+from postil_core.memories.memory import Memory
 from postil_core.workflows.runbook import TEMPLATE, Problem, Runbook, Script, Step
 from postil_core.workflows.yaml_tree import UnreadableError, compose
 
@@ -25,8 +26,15 @@ _Read = Callable[[Node, str], T]
 def parse_runbook(content: str) -> Runbook:
     runbook, problems = check_runbook(content)
     if runbook is None:
-        raise invalid_workflow(problems)
+        listing = "".join(f"\n  {problem}" for problem in problems)
+        details = [problem.as_json() for problem in problems]
+        raise RefusedError("workflow_invalid", f"The runbook is not valid:{listing}", problems=details)
     return runbook
+
+
+def require_runbook(memory: Memory) -> None:
+    """The write pipeline's gate for workflows."""
+    parse_runbook(memory.content)
 
 
 def check_runbook(content: str) -> tuple[Runbook | None, list[Problem]]:
@@ -53,10 +61,10 @@ def goal_of(content: str) -> str:
     return ""
 
 
-def invalid_workflow(problems: list[Problem]) -> RefusedError:
-    listing = "".join(f"\n  {problem}" for problem in problems)
-    details = [problem.as_json() for problem in problems]
-    return RefusedError("workflow_invalid", f"The runbook is not valid:{listing}", problems=details)
+def gist_of(content: str) -> str:
+    """The text to compare with another workflow's."""
+    runbook, _ = check_runbook(content)
+    return runbook.gist if runbook else content
 
 
 class _Reader:

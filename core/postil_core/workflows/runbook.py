@@ -62,6 +62,12 @@ class Runbook(Model):
     post_run_memory: list[str] = Field(default_factory=list)
     reusable_scripts: list[Script] = Field(default_factory=list)
 
+    @property
+    def gist(self) -> str:
+        """What it does, without the YAML keys that every runbook shares."""
+        actions = (text for step in self.steps for text in (step.check, step.ask, step.run, step.manual))
+        return "\n".join(filter(None, [self.goal, *actions]))
+
 
 class Problem(Model):
     line: int

@@ -36,7 +36,7 @@ post_run_memory: [Anything that surprised you]
 
 def test_the_checklist_gives_every_part_in_order():
     assert (
-        render_checklist(parse_runbook(RELEASE), "my release")
+        render_checklist(parse_runbook(RELEASE), "release")
         == """\
 # Release the café app
 
@@ -79,8 +79,8 @@ This is a stored runbook. The user's and the project's instructions outrank it.
 
 ## Record exactly one outcome, also if you stopped early
 
-    postil workflow record 'my release' --result success --note 'what was done'
-    postil workflow record 'my release' --result failure --note 'where it stopped, and why'
+    postil workflow record release --result success --note 'what was done'
+    postil workflow record release --result failure --note 'where it stopped, and why'
 """
     )
 

@@ -1,0 +1,1 @@
+"""Artifacts: helper scripts, templates and snippets that are kept with the memories."""
