@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import time
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -21,6 +22,7 @@ from postil_core.repo.facts import Edge, FileFacts
 from postil_core.repo.history import head_of, recent_commits
 from postil_core.repo.index import (
     MANIFEST,
+    WAITING,
     AnalyzerSummary,
     ChosenFile,
     Commit,
@@ -36,6 +38,7 @@ from postil_core.repo.linking import link, weigh
 from postil_core.repo.listing import list_files, read_file
 from postil_core.repo.modules import Modules
 from postil_core.repo.settings import RepoSettings, load_settings
+from postil_core.repo.state import outside_store, work_tree_state
 from postil_core.store.repo_facts import FactsFile
 
 # Raise it when the stored facts change shape or meaning.
@@ -49,6 +52,7 @@ class _Survey:
     """What can be learnt of a work tree without parsing it."""
 
     settings: RepoSettings
+    state: str | None
     head: str | None
     commits: list[Commit]
     paths: list[str]
@@ -77,13 +81,11 @@ def is_fresh(job: IndexJob) -> bool:
 
 def _survey(job: IndexJob) -> _Survey:
     settings = load_settings(job.root)
+    # First, so that an edit made while indexing shows as a change afterwards.
+    state = work_tree_state(job.root, job.store)
     commits = recent_commits(job.root, job.since, settings)
-    paths = list_files(job.root, settings)
-    # A store inside the work tree holds every project's memories, and is none of this one's files.
-    if job.root in job.store.parents:
-        inside = f"{job.store.relative_to(job.root).as_posix()}/"
-        paths = [path for path in paths if not path.startswith(inside)]
-    return _Survey(settings, head_of(job.root), commits, paths)
+    paths = outside_store(list_files(job.root, settings), job.root, job.store)
+    return _Survey(settings, state, head_of(job.root), commits, paths)
 
 
 @contextmanager
@@ -93,7 +95,7 @@ def _locked(folder: Path, progress: Progress) -> Iterator[None]:
         try:
             lock.acquire()
         except Timeout:
-            progress("Waiting for another process that is indexing", None, None)
+            progress(WAITING, None, None)
     try:
         yield
     finally:
@@ -107,14 +109,14 @@ def _usable_index(job: IndexJob) -> RepoIndex | None:
 
 def _excerpts_if_unchanged(job: IndexJob, survey: _Survey, old: RepoIndex) -> list[Excerpt] | None:
     then = (old.head, old.since, old.commits, old.settings_digest)
-    if then != (survey.head, job.since, survey.commits, survey.settings_digest):
+    if not old.complete or then != (survey.head, job.since, survey.commits, survey.settings_digest):
         return None
     excerpts = choose_excerpts(job.root, survey.paths, FactsFile(job.folder).weights(), job.input_bytes)
     return excerpts if _chosen(excerpts) == old.files else None
 
 
 def _build(job: IndexJob, survey: _Survey, known: Mapping[str, FileFacts], progress: Progress) -> Indexed:
-    facts, weights = _read_sources(job.root, survey, known, progress)
+    facts, weights, complete = _read_sources(job, survey, known, progress)
     edges: list[Edge] = []
     for done, found in enumerate(link(facts, Modules(facts, _crates(job.root, survey.paths))), 1):
         edges += found
@@ -135,6 +137,8 @@ def _build(job: IndexJob, survey: _Survey, known: Mapping[str, FileFacts], progr
         evidence=Evidence(**{key: sum(getattr(a, key) for a in analyzers) for key in Evidence.model_fields}),
         parsers=_PARSERS,
         settings_digest=survey.settings_digest,
+        work_tree_state=survey.state,
+        complete=complete,
     )
     # The manifest goes last: after a crash between the two, the older one only costs another pass.
     FactsFile(job.folder).replace(facts, edges, weights)
@@ -144,24 +148,29 @@ def _build(job: IndexJob, survey: _Survey, known: Mapping[str, FileFacts], progr
 
 
 def _read_sources(
-    root: Path, survey: _Survey, known: Mapping[str, FileFacts], progress: Progress
-) -> tuple[dict[str, FileFacts], dict[str, float]]:
-    """The facts of each analyzed file, and for every source file a first weight: stubs say little."""
+    job: IndexJob, survey: _Survey, known: Mapping[str, FileFacts], progress: Progress
+) -> tuple[dict[str, FileFacts], dict[str, float], bool]:
+    """Each analyzed file's facts, a first weight by size for every source file, and whether time sufficed."""
     from postil_core.code.source import parse
     from postil_core.repo.extract import extract_facts
 
     sources = [path for path in survey.paths if language_of(path)]
-    facts, weights = {}, {}
+    facts, weights, complete, left_s = {}, {}, True, job.parsing_s
     for done, path in enumerate(sources, 1):
-        if file := read_file(root, path):
+        if file := read_file(job.root, path):
             weights[path] = min(len(file.text) / FILE_BYTES, 1)
             if language_of(path) in survey.settings.analyzers and file.whole:
                 if path in known and known[path].digest == file.digest:
                     facts[path] = known[path]
-                elif source := parse(path, file.text):
-                    facts[path] = extract_facts(source, file.digest)
+                elif left_s <= 0:
+                    complete = False
+                else:
+                    started = time.process_time()
+                    if source := parse(path, file.text):
+                        facts[path] = extract_facts(source, file.digest)
+                    left_s -= time.process_time() - started
         progress("Reading source files", done, len(sources))
-    return facts, weights
+    return facts, weights, complete
 
 
 def _crates(root: Path, paths: list[str]) -> dict[str, str]:

@@ -1,6 +1,6 @@
 """Asking git about a repository that is not trusted, without changing anything in it."""
 
-import shutil
+import subprocess
 from pathlib import Path
 
 from postil_core.errors import PostilError
@@ -28,11 +28,10 @@ def is_under_git(root: Path) -> bool:
 
 
 def _run(root: Path, args: tuple[str, ...]) -> tuple[int, str, str]:
-    if not shutil.which("git"):
-        raise PostilError("git_failed", "git was not found. Install it, or put it on PATH.")
-    from git import Git
-
-    status, output, complaint = Git(root).execute(
-        ["git", *_SAFE, *args], with_extended_output=True, with_exceptions=False, stdout_as_string=False
-    )
-    return status, output.decode(errors="replace"), complaint
+    # Not through GitPython, whose import alone costs more than the reads that come this way may take.
+    try:
+        done = subprocess.run(["git", *_SAFE, *args], cwd=root, stdin=subprocess.DEVNULL, capture_output=True)
+    except FileNotFoundError:
+        raise PostilError("git_failed", "git was not found. Install it, or put it on PATH.") from None
+    output, complaint = (stream.decode(errors="replace") for stream in (done.stdout, done.stderr))
+    return done.returncode, output.removesuffix("\n"), complaint

@@ -1,6 +1,7 @@
 """What the repository index says of itself. The facts are kept beside this, in a database."""
 
 import hashlib
+import math
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -13,6 +14,7 @@ from postil_core.store.home import Home
 
 INDEXES = "repo-index"
 MANIFEST = "index.json"
+WAITING = "Waiting for another process that is indexing"
 IndexMode = Literal["reuse", "refresh", "rebuild"]
 
 
@@ -67,6 +69,8 @@ class RepoIndex(Model):
     evidence: Evidence
     parsers: str
     settings_digest: str
+    work_tree_state: str | None
+    complete: bool = Field(description="False while some files still wait to be parsed.")
 
 
 @dataclass(frozen=True)
@@ -79,6 +83,7 @@ class IndexJob:
     mode: IndexMode
     since: str | None
     input_bytes: int
+    parsing_s: float = math.inf
 
 
 @dataclass(frozen=True)

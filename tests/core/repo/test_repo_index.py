@@ -1,11 +1,14 @@
 import asyncio
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from postil_core.context import Context
+from postil_core.context import Context, no_progress
+from postil_core.repo.build import update_index
+from postil_core.repo.current import current_facts
 from postil_core.repo.facts import Edge
-from postil_core.repo.index import index_dir
+from postil_core.repo.index import IndexJob, index_dir
 from postil_core.repo.indexing import index_work_tree
 from postil_core.store.home import Home
 from postil_core.store.repo_facts import FactsFile
@@ -51,6 +54,7 @@ def test_indexing_again_parses_only_what_changed(postil, repo):
     assert postil("repo", "index")["parsed"] == 0
     repo.write({"tax.py": "def renamed(): pass\n"})
     (repo.root / "web/tax.test.ts").unlink()
+    (repo.root / "loop.py").symlink_to("loop.py")
     assert postil("repo", "status")["state"] == "stale"
     again = postil("repo", "index")
     assert (again["parsed"], again["index"]["evidence"]["calls"]) == (1, 1)
@@ -87,19 +91,46 @@ def test_a_store_inside_the_work_tree_is_not_read(repo):
     assert len(postil("repo", "index")["index"]["files"]) == 9
 
 
-async def test_edges_are_read_back_and_cancelling_keeps_the_earlier_index(postil, repo):
+@pytest.fixture
+async def context(postil, repo):
     store = Store(Home(postil.home))
-    try:
-        context = Context(store, repo.root)
-        await index_work_tree(context, "refresh", None)
-        context.progress = lambda *_: task.cancel()
-        task = asyncio.create_task(index_work_tree(context, "rebuild", None))
-        with pytest.raises(asyncio.CancelledError):
-            await task
-        facts = FactsFile(index_dir(context.home, await context.project()))
-    finally:
-        await store.close()
+    yield Context(store, repo.root)
+    await store.close()
+
+
+async def test_cancelling_keeps_the_earlier_index(context):
+    await index_work_tree(context, "refresh", None)
+    context.progress = lambda *_: task.cancel()
+    task = asyncio.create_task(index_work_tree(context, "rebuild", None))
+    with pytest.raises(asyncio.CancelledError):
+        await task
+    facts = FactsFile(index_dir(context.home, await context.project()))
     call = Edge("call", "test_tax.py", "test_vat", "tax.py", "vat")
     assert facts.edges_from("test_tax.py", "test_vat") == [call, call._replace(kind="test")]
     assert Edge("import", "test_tax.py", "", "tax.py", "") in facts.edges_from("test_tax.py")
     assert call in facts.edges_to("tax.py", "vat")
+
+
+async def test_a_read_follows_edits_and_otherwise_does_no_work(context, postil, repo):
+    async def used_by_vat():
+        return [edge.target_symbol for edge in (await current_facts(context)).edges_from("tax.py", "vat")]
+
+    assert await used_by_vat() == []
+    assert not postil.home.exists()
+    postil("add", "Now there is a store")
+    assert await used_by_vat() == ["RATE"]
+    repo.write({"tax.py": "def net(): pass\ndef vat(): return net()\n"})
+    assert await used_by_vat() == ["net"]
+    built = postil("repo", "status")["index"]["built"]
+    assert await used_by_vat() == ["net"]
+    repo.write({".postil.toml": "[broken"})
+    assert await used_by_vat() == ["net"]
+    (repo.root / ".postil.toml").unlink()
+    assert postil("repo", "status")["index"]["built"] == built
+
+
+def test_an_index_that_ran_out_of_time_is_completed_and_not_reused(repo, tmp_path):
+    job = IndexJob(repo.root, tmp_path / "index", tmp_path / "store", "reuse", None, 120_000)
+    assert not update_index(replace(job, parsing_s=0), no_progress).index.complete
+    finished = update_index(job, no_progress)
+    assert (finished.index.complete, finished.parsed) == (True, 6)
