@@ -15,6 +15,7 @@ CREATE TABLE files (path TEXT PRIMARY KEY, facts TEXT NOT NULL);
 CREATE TABLE weights (path TEXT PRIMARY KEY, weight REAL NOT NULL);
 CREATE TABLE edges (
     kind TEXT, path TEXT, symbol TEXT, target_path TEXT, target_symbol TEXT,
+    name TEXT,  -- The symbol's last part.
     PRIMARY KEY (path, symbol, kind, target_path, target_symbol)
 ) WITHOUT ROWID;
 """
@@ -26,12 +27,14 @@ class FactsFile:
 
     def edges_from(self, path: str, symbol: str | None = None) -> list[Edge]:
         """What a definition uses; without a symbol, what anything in the file uses, and its imports."""
-        query = "SELECT * FROM edges WHERE path = ?1 AND (?2 IS NULL OR symbol = ?2)"
-        return [Edge(*row) for row in self._select(query, path, symbol)]
+        return self._edges("path = ?1 AND (?2 IS NULL OR symbol = ?2)", path, symbol)
+
+    def edges_from_names(self, names: Sequence[str]) -> list[Edge]:
+        """What the definitions with these names use, in whichever file and class they are."""
+        return self._edges("name IN (SELECT value FROM json_each(?))", json.dumps(list(filter(None, names))))
 
     def edges_to(self, path: str, symbol: str | None = None) -> list[Edge]:
-        query = "SELECT * FROM edges WHERE target_path = ?1 AND (?2 IS NULL OR target_symbol = ?2)"
-        return [Edge(*row) for row in self._select(query, path, symbol)]
+        return self._edges("target_path = ?1 AND (?2 IS NULL OR target_symbol = ?2)", path, symbol)
 
     def weights(self) -> dict[str, float]:
         return dict(self._select("SELECT path, weight FROM weights"))
@@ -61,12 +64,18 @@ class FactsFile:
                     "INSERT INTO files VALUES (?, ?)", ((p, json.dumps(f)) for p, f in facts.items())
                 )
                 db.executemany("INSERT INTO weights VALUES (?, ?)", weights.items())
-                db.executemany("INSERT INTO edges VALUES (?, ?, ?, ?, ?)", edges)
+                named = ((*edge, edge.symbol.rpartition(".")[2]) for edge in edges)
+                db.executemany("INSERT INTO edges VALUES (?, ?, ?, ?, ?, ?)", named)
+                db.execute("CREATE INDEX edges_by_name ON edges (name)")
                 db.execute("CREATE INDEX edges_by_target ON edges (target_path, target_symbol)")
         except sqlite3.OperationalError as error:
             scratch.unlink()
             raise OSError(f"{self.path}: {error}") from error
         scratch.replace(self.path)
+
+    def _edges(self, where: str, *values: str | None) -> list[Edge]:
+        query = f"SELECT {', '.join(Edge._fields)} FROM edges WHERE {where}"
+        return [Edge(*row) for row in self._select(query, *values)]
 
     def _select(self, query: str, *values: str | None) -> Sequence[Any]:
         try:

@@ -108,6 +108,11 @@ async def test_cancelling_keeps_the_earlier_index(context):
     call = Edge("call", "test_tax.py", "test_vat", "tax.py", "vat")
     assert facts.edges_from("test_tax.py", "test_vat") == [call, call._replace(kind="test")]
     assert Edge("import", "test_tax.py", "", "tax.py", "") in facts.edges_from("test_tax.py")
+    assert {edge.path for edge in facts.edges_from_names(["vat", ""])} == {
+        "tax.py",
+        "web/tax.ts",
+        "src/lib.rs",
+    }
     assert call in facts.edges_to("tax.py", "vat")
 
 
