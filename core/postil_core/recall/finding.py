@@ -7,6 +7,7 @@ from postil_core.anchors.anchor import Location
 from postil_core.anchors.locate import locate, now_called
 from postil_core.context import Context
 from postil_core.memories.memory import Memory, content_digest
+from postil_core.recall.meaning import with_meaning
 from postil_core.recall.ranking import score_parts
 from postil_core.recall.topics import TopicCache, TopicPassage
 from postil_core.search.entries import LooseEntries, entry_of, facets_of
@@ -28,6 +29,8 @@ _VERBATIM = 1.5
 @dataclass(frozen=True)
 class Hit:
     memory: Memory
+    match: float
+    """From 0 to 1, beside the best."""
     parts: dict[str, float]
     locations: list[Location]
     topic: TopicPassage | None
@@ -63,24 +66,29 @@ async def find(
         context, db, text, wanted, count + _EXTRA_RANKED, [f.entries for f in files], typing=typing
     )
 
-    best = dict(sorted(matches.scores.items(), key=lambda pair: (-pair[1], pair[0]))[: count + _EXTRA_RANKED])
+    scores = dict(sorted(matches.scores.items(), key=lambda pair: (-pair[1], pair[0]))[: matches.depth])
+    passages = {id_: passage for each in files for id_ in scores if (passage := each.passages.get(id_))}
     # The index holds the name that the author saw; code that was renamed since is found through its anchor.
-    renamed = await now_called(context, chunks_of(text)[:16]) - best.keys()
-    found = await memories.by_ids(db, [*best, *renamed])
-    renamed = {id_ for id_ in renamed if id_ in found and facets_of(wanted).admit(entry_of(found[id_]))}
-    best |= dict.fromkeys(renamed, max(best.values(), default=1.0))
+    renamed = await now_called(context, chunks_of(text)[:16])
+    stored = await memories.by_ids(db, {*scores, *renamed})
+    found = {id_: stored[id_] for id_ in scores if id_ in stored} | _new_passages(passages, stored)
+    total = matches.total - (len(scores) - len(found))
 
-    passages = {id_: passage for each in files for id_ in best if (passage := each.passages.get(id_))}
-    if passages:
-        # A bullet that was moved into a topic file is still a memory, and is found once.
-        stored = {(memory.scope, content_digest(memory.content)) for memory in found.values()}
-        found |= {
-            id_: p.memory for id_, p in passages.items() if (p.memory.scope, p.memory.rev) not in stored
-        }
+    if blended := await with_meaning(context, db, text, wanted, matches, found):
+        scores, more = blended
+        found |= more
+    for id_ in renamed & stored.keys():
+        if facets_of(wanted).admit(entry_of(stored[id_])):
+            scores[id_], found[id_] = max(scores.values(), default=1.0), stored[id_]
     now = clock.stamp()
-    ranked = [found[id_] for id_ in best if id_ in found and found[id_].is_active(now)]
-    hits = await _ranked(context, text, ranked, best, passages)
-    return Found(hits, matches.total + len(renamed) - (len(best) - len(hits)), matches.terms)
+    hits = await _ranked(context, text, [m for m in found.values() if m.is_active(now)], scores, passages)
+    return Found(hits, len(hits) if matches.total <= matches.depth else max(total, len(hits)), matches.terms)
+
+
+def _new_passages(passages: dict[str, TopicPassage], stored: dict[str, Memory]) -> dict[str, Memory]:
+    """A bullet that was moved into a topic file is still a memory, and is found once."""
+    said = {(each.scope, content_digest(each.content)) for each in stored.values()} if passages else set()
+    return {id_: p.memory for id_, p in passages.items() if (p.memory.scope, p.memory.rev) not in said}
 
 
 async def _match(
@@ -122,7 +130,7 @@ async def _ranked(
     for memory in found:
         locations = located.get(memory.id, [])
         parts = score_parts(memory, matched[memory.id] / top, home_scope, locations, now)
-        hits.append(Hit(memory, parts, locations, passages.get(memory.id)))
+        hits.append(Hit(memory, matched[memory.id] / top, parts, locations, passages.get(memory.id)))
     # Rounded, so that importance can break a tie that recency would break by a hair.
     return sorted(
         hits, key=lambda hit: (round(hit.score, 4), hit.memory.importance, hit.memory.updated), reverse=True

@@ -2,14 +2,17 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import pairwise
 
 from postil_core.search.entries import Entry, Facets
 from postil_core.search.view import View
 from postil_core.search.words import chunks_of, is_unspaced, split_chunk, stems_of
 
-# BM25. Memories are short, and a longer one is seldom less to the point, so length counts for little.
-_SATURATION = 0.9
-_LENGTH_WEIGHT = 0.4
+# BM25, with a memory's opening words, which say what it is about, counted twice. Chosen on the retrieval
+# benchmark, from a plateau: 1.2 to 1.5 and 0.5 to 0.6 do about equally well.
+_SATURATION = 1.5
+_LENGTH_WEIGHT = 0.5
+_OPENING_WORDS = 6
 # What a guess at the word that was meant is worth, beside the word itself.
 _GUESS = 0.6
 _SHORTEST_MISTYPED = 5
@@ -28,7 +31,18 @@ class Matches:
     scores: dict[str, float]
     total: int
     terms: dict[str, float]
-    """What a full match of each term is worth."""
+    """What a full match of each term is worth, the most telling first."""
+    mean_length: float
+    depth: int
+    """How many were looked for."""
+
+    def score(self, entry: Entry) -> float:
+        damping = _SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * len(entry.words) / self.mean_length)
+        total, opening = 0.0, entry.terms[:_OPENING_WORDS]
+        for term in self.terms.keys() & entry.terms:
+            count = entry.terms.count(term) + opening.count(term)
+            total += self.terms[term] * count * (_SATURATION + 1) / (count + damping)
+        return total
 
 
 def match(view: View, text: str, facets: Facets, limit: int, *, typing: bool = False) -> Matches:
@@ -39,8 +53,9 @@ def match(view: View, text: str, facets: Facets, limit: int, *, typing: bool = F
     terms = dict(sorted(worth.items(), key=lambda pair: -pair[1])[:_MOST_TERMS])
     entries, total = view.candidates({term: weights[term] for term in terms}, facets, limit, count=True)
     # Scored again here, so that an entry scores the same before and after it reaches the index.
-    mean_length = view.mean_length
-    return Matches({entry.id: _score(entry, terms, mean_length) for entry in entries}, total, terms)
+    matches = Matches({}, total, terms, view.mean_length, limit)
+    matches.scores.update((entry.id, matches.score(entry)) for entry in entries)
+    return matches
 
 
 def _weights(view: View, text: str, *, typing: bool) -> dict[str, float]:
@@ -50,6 +65,8 @@ def _weights(view: View, text: str, *, typing: bool) -> dict[str, float]:
     weights = dict.fromkeys(stems_of(meaningful), 1.0)
     plain = [chunk.lower() for chunk in chunks if chunk.isalpha() and len(chunk) >= _SHORTEST_MISTYPED]
     guesses = [guess for word in plain[:8] if word in meaningful for guess in _corrections(view, word)]
+    # "time out" may have been written "timeout".
+    guesses += [first + second for first, second in pairwise(meaningful[:16])]
     if typing and chunks and text[-1:].isalnum():
         guesses += [
             guess
@@ -82,9 +99,3 @@ def _completions(view: View, start: str) -> list[str]:
 
 def _loose_words(view: View) -> set[str]:
     return {word for layer in view.loose for entry in layer.entries.values() for word in entry.words}
-
-
-def _score(entry: Entry, terms: dict[str, float], mean_length: float) -> float:
-    damping = _SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * len(entry.words) / mean_length)
-    counts = [(entry.terms.count(term), terms[term]) for term in terms.keys() & entry.terms]
-    return sum(worth * count * (_SATURATION + 1) / (count + damping) for count, worth in counts)

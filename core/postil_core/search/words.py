@@ -10,6 +10,8 @@ from functools import lru_cache
 
 import Stemmer
 
+from postil_core.search.abbreviations import ABBREVIATIONS
+
 INDEX_FORMAT = 1
 
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\uac00-\ud7af"
@@ -25,6 +27,7 @@ _SHORT_HASH_CHARS = 7
 _LONGEST_WORD = 128
 
 _stemmer = Stemmer.Stemmer("english", 50_000)
+_WRITTEN_OUT: dict[str, str] = dict(map(_stemmer.stemWords, ABBREVIATIONS))
 
 
 def words_of(text: str) -> list[str]:
@@ -32,8 +35,7 @@ def words_of(text: str) -> list[str]:
 
 
 def stems_of(words: list[str]) -> list[str]:
-    stems: list[str] = _stemmer.stemWords(words)
-    return stems
+    return [_WRITTEN_OUT.get(stem, stem) for stem in _stemmer.stemWords(words)]
 
 
 def chunks_of(text: str) -> list[str]:

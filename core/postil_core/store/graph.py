@@ -40,8 +40,10 @@ async def around(db: Db, node: Node, scopes: Sequence[str], limit: int) -> tuple
 async def inhabited(db: Db, nodes: Sequence[Node], scopes: Sequence[str]) -> set[Node]:
     """Those that any memory points at. Most of a file's calls lead to none, and one query rules them out."""
     rows = await db.all(
-        "SELECT json_extract(n.value, '$[0]'), json_extract(n.value, '$[1]') FROM json_each(?) n WHERE EXISTS (SELECT 1 FROM links"
-        " WHERE kind = json_extract(n.value, '$[0]') AND target = json_extract(n.value, '$[1]') AND scope IN (SELECT value FROM json_each(?)))",
+        "WITH asked (kind, target) AS"
+        " (SELECT json_extract(value, '$[0]'), json_extract(value, '$[1]') FROM json_each(?))"
+        " SELECT * FROM asked a WHERE EXISTS (SELECT 1 FROM links l WHERE l.kind = a.kind"
+        " AND l.target = a.target AND scope IN (SELECT value FROM json_each(?)))",
         *(json.dumps(nodes), each(scopes)),
     )
     return {Node(*row) for row in rows}

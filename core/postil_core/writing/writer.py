@@ -12,6 +12,7 @@ from postil_core.memories.memory import Memory, new_id
 from postil_core.memories.revision import revision_of
 from postil_core.projects import identify
 from postil_core.search.index import SearchIndex
+from postil_core.semantic.background import Embedder
 from postil_core.store import backups, revisions, summaries
 from postil_core.store.db import Db
 from postil_core.summary.folder import version_of
@@ -64,6 +65,7 @@ async def writing(context: Context) -> AsyncIterator[Writer]:
         if backups.is_due(context.home):
             await _follow(writer, "backup", backups.take(db, "daily"))
     await _follow(writer, "index", context.store.keep(SearchIndex).follow())
+    await _follow(writer, "index", context.store.keep(Embedder).start_if_behind())
 
 
 async def _follow(writer: Writer | None, what: str, step: Awaitable[None]) -> None:
