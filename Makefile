@@ -3,7 +3,7 @@ REPO ?= .
 BIN := .venv/bin
 export PATH := $(PATH):$(CURDIR)/.tools/bin
 
-.PHONY: try test lint tools
+.PHONY: try test lint tools bench real-scan screenshots
 
 # Run the real sidecar on a repository, with a throw-away store.
 try: .venv/runtime
@@ -17,6 +17,14 @@ lint: .venv/dev tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+# Speed, side by side in one run: make bench [ARGS='--sizes 1000 10000']
+bench: .venv/dev
+	$(BIN)/python -m tests.bench.speed $(ARGS)
+
+# Scan a real repository through a real llama-server: make real-scan MODEL=model.gguf REPO=path
+real-scan: .venv/runtime
+	$(BIN)/python tests/bench/real_scan.py "$(MODEL)" "$(REPO)" $(ARGS)
 
 tools:
 	@$(PYTHON) scripts/install_tools.py

@@ -4,6 +4,7 @@ A message says what happened and what to do. A code is listed by the feature tha
 """
 
 import errno
+import logging
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -51,3 +52,16 @@ def explain_os_error(error: OSError) -> PostilError:
     if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
         return PostilError("permission_denied", f"{cause}. Check its permissions.")
     return PostilError("io_failed", f"{cause}.")
+
+
+def explain(error: Exception) -> PostilError:
+    """Whatever was raised, as an error to show. One that nobody expected is logged."""
+    if isinstance(error, PostilError):
+        return error
+    if isinstance(error, OSError):
+        return explain_os_error(error)
+    from postil_core.gates.secrets import redact
+
+    logging.getLogger(__name__).debug("Unexpected failure", exc_info=error)
+    advice = "This is a fault in Postil; POSTIL_DEBUG=1 shows where."
+    return PostilError("internal", redact(f"{type(error).__name__}: {error}. {advice}"))

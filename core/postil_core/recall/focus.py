@@ -1,16 +1,71 @@
-"""The memories that bear on one task."""
+"""The memories that bear on one task: those that match it, and their neighbours and its code's."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
 
 from postil_core.context import Context
+from postil_core.graph.ties import Tie, ties_along, ties_of_file, ties_of_name
+from postil_core.graph.walk import ties_from, walk
 from postil_core.memories.memory import Memory
+from postil_core.memories.mentions import mentions
 from postil_core.recall.finding import find
+from postil_core.repo.current import current_facts
+from postil_core.search.matching import STOP_WORDS
 from postil_core.store.db import Db
 from postil_core.store.memories import Filter
+from postil_core.store.repo_facts import FactsFile
 
 _MATCHES = 8
+_WALKED_FROM = 3
+_MOST = 16
+# Below this a memory is no closer to the task than any other, and takes its turn in the sections.
+_WEAKEST = 0.2
+_WORDS_READ = 40
 
 
 async def focus(context: Context, db: Db, task: str) -> list[Memory]:
-    found = await find(
-        context, db, task, Filter(await context.scopes(), with_secrets=False), _MATCHES, topics=False
-    )
-    return [hit.memory for hit in found.hits if not hit.memory.is_work_record][:_MATCHES]
+    """The most pertinent first."""
+    wanted = Filter(await context.scopes(), with_secrets=False)
+    hits = (await find(context, db, task, wanted, _MATCHES, topics=False)).hits[:_MATCHES]
+    scored = {hit.memory.id: (hit.score * hit.match, hit.memory) for hit in hits}
+
+    facts = await current_facts(context) if context.has_project and context.store.exists() else None
+    ties = [tie for name in mentions(task) for tie in ties_of_name(name, "the task names {}")]
+    if facts:
+        ties += _ties_of_code(task, facts, [(await context.project()).root, *filter(None, [context.folder])])
+    for hit in hits[:_WALKED_FROM]:
+        around = await ties_from(db, facts, hit.memory, hit.locations)
+        ties += [replace(tie, weight=tie.weight * hit.match) for tie in around]
+    for neighbour in await walk(context, db, ties):
+        matched, _ = scored.get(neighbour.memory.id, (0.0, None))
+        scored[neighbour.memory.id] = max(matched, neighbour.score), neighbour.memory
+
+    ranked = sorted(scored.values(), key=lambda pair: -pair[0])
+    return [m for score, m in ranked if score >= _WEAKEST and not m.is_work_record and not m.holds_secret][
+        :_MOST
+    ]
+
+
+def _ties_of_code(task: str, facts: FactsFile, folders: list[Path]) -> Iterator[Tie]:
+    """To the files and functions that the task names, and to what those use. The first folder is the root."""
+    files = {each: _file_named(each, folders) for each in [task.strip(), *task.split()[:_WORDS_READ]]}
+    for path in filter(None, set(files.values())):
+        yield from ties_of_file(path)
+        yield from ties_along(facts.edges_from(path), [])
+    rest = "" if files[task.strip()] else " ".join(word for word in task.split() if not files.get(word))
+    names = [word for word in re.findall(r"\w+", rest)[:_WORDS_READ] if word.lower() not in STOP_WORDS]
+    yield from ties_along(facts.edges_from_names(names), [])
+
+
+def _file_named(word: str, folders: list[Path]) -> str | None:
+    name = word.strip("`'\"(),;").removesuffix(".").partition("::")[0]
+    for folder in reversed(folders):
+        try:
+            file = (folder / name).resolve()
+            if file.is_file() and file.is_relative_to(folders[0]):
+                return file.relative_to(folders[0]).as_posix()
+        except (OSError, ValueError):
+            continue
+    return None

@@ -74,9 +74,8 @@ class Neighbours:
             if other.is_active(now)
             and not other.is_work_record
             and not (other.holds_secret and context.hides_secrets)
-            if (score := similarity(memory.content, other.content)) >= SIMILAR
-            if not replacing
-            or (other.id != replacing.id and similarity(replacing.content, other.content) < SIMILAR)
+            if (score := likeness(memory, other)) >= SIMILAR
+            if not replacing or (other.id != replacing.id and likeness(replacing, other) < SIMILAR)
         ]
         return sorted(found, key=lambda each: -each.similarity)[:_SHOWN]
 
@@ -90,6 +89,15 @@ class Neighbours:
     def _file(self, memory: Memory) -> None:
         self._by_name.setdefault((memory.scope, memory.name), []).append(memory)
         self._by_digest.setdefault((memory.scope, content_digest(memory.content)), []).append(memory)
+
+
+def likeness(one: Memory, other: Memory) -> float:
+    if one.type == other.type == "workflow":
+        # Any two runbooks share their keys.
+        from postil_core.workflows.parse import gist_of
+
+        return similarity(gist_of(one.content), gist_of(other.content))
+    return similarity(one.content, other.content)
 
 
 def candidate(memory: Memory, score: float) -> Candidate:

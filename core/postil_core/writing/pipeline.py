@@ -5,13 +5,12 @@ from typing import Any
 
 from postil_core.context import Context
 from postil_core.errors import ConflictError, PostilError, RefusedError
-from postil_core.gates.similarity import similarity
 from postil_core.memories.memory import Memory
 from postil_core.memories.naming import ambiguous, with_names
 from postil_core.store import memories
 from postil_core.writing.admit import admit
 from postil_core.writing.changes import change, lint_warnings
-from postil_core.writing.duplicates import Neighbours, candidate
+from postil_core.writing.duplicates import Neighbours, candidate, likeness
 from postil_core.writing.policy import Policy
 from postil_core.writing.result import WriteResult, outcome
 from postil_core.writing.writer import Writer
@@ -93,7 +92,7 @@ async def _obstacle(
     twin = None if draft.name or policy.keep_identical else neighbours.twin(draft)
     if same := next(iter(namesakes), twin):
         result = outcome("duplicate_found", same)
-        result.candidates = [candidate(same, similarity(draft.content, same.content))]
+        result.candidates = [candidate(same, likeness(draft, same))]
         return result
     if not policy.keep_similar and (similar := await neighbours.similar(draft)):
         return WriteResult(

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from postil_core import clock
 from postil_core.context import Context
-from postil_core.errors import PostilError, explain_os_error
+from postil_core.errors import explain
 from postil_core.memories.memory import Memory, new_id
 from postil_core.memories.revision import revision_of
 from postil_core.projects import identify
@@ -73,8 +73,8 @@ async def _follow(writer: Writer | None, what: str, step: Awaitable[None]) -> No
     try:
         await step
     except Exception as error:
-        cause = explain_os_error(error) if isinstance(error, OSError) else error
-        log.info("The %s was not brought up to date", what, exc_info=not isinstance(cause, PostilError))
+        cause = explain(error)
+        log.info("The %s was not brought up to date: %s", what, cause)
         if writer:
             message = f"Saved, but the {what} is behind, and will catch up on next use. {cause}"
             warning = WriteWarning(

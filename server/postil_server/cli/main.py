@@ -9,14 +9,12 @@ from collections.abc import Sequence
 
 import click
 
-from postil_core.errors import ConflictError, NotFoundError, PostilError, RefusedError, explain_os_error
+from postil_core.errors import ConflictError, NotFoundError, PostilError, RefusedError, explain
 from postil_server.cli.tree import root
 from postil_server.launch import Launch
 
 _EXIT_STATUS = {RefusedError: 2, ConflictError: 3, NotFoundError: 4}
 _INTERRUPTED = 130
-
-log = logging.getLogger(__name__)
 
 
 def main() -> None:
@@ -41,7 +39,7 @@ def run(arguments: Sequence[str]) -> int:
     except (click.Abort, KeyboardInterrupt):
         return _INTERRUPTED
     except Exception as error:
-        explained = _explained(error)
+        explained = _misuse(error) if isinstance(error, click.ClickException) else explain(error)
         if launch.json:
             click.echo(json.dumps({"error": explained.as_json()}, ensure_ascii=False))
         else:
@@ -52,16 +50,8 @@ def run(arguments: Sequence[str]) -> int:
     return status if isinstance(status, int) else 0
 
 
-def _explained(error: Exception) -> PostilError:
+def _misuse(error: click.ClickException) -> PostilError:
     from postil_core.gates.secrets import redact
 
-    if isinstance(error, PostilError):
-        return error
-    if isinstance(error, click.ClickException):
-        command = error.ctx.command_path if isinstance(error, click.UsageError) and error.ctx else "postil"
-        return RefusedError("invalid_params", redact(f"{error.format_message()} See `{command} --help`."))
-    if isinstance(error, OSError):
-        return explain_os_error(error)
-    log.debug("Unexpected failure", exc_info=error)
-    advice = "This is a fault in Postil; POSTIL_DEBUG=1 shows where."
-    return PostilError("internal", redact(f"{type(error).__name__}: {error}. {advice}"))
+    command = error.ctx.command_path if isinstance(error, click.UsageError) and error.ctx else "postil"
+    return RefusedError("invalid_params", redact(f"{error.format_message()} See `{command} --help`."))

@@ -12,8 +12,8 @@ from postil_server.cli import commands
 from postil_server.cli.spec import BRANCH_SUMMARIES, REGISTRY, launch_options
 
 _ALIASES = {"delete": "retire"}
-# Each has a module of its own name, since an editor is waiting for it to start.
-_SERVERS = ("lsp",)
+# These are no operations, and an editor or an agent is waiting for them to start.
+_MODULE_OF = {"lsp": "lsp", "mcp": "agent_setup", "hook": "agent_setup"}
 _ROOT_HELP = """Project memory for developers and their coding agents.
 
 \b
@@ -122,7 +122,7 @@ def _import_commands(word: str | None) -> None:
         for name, feature in features().items()
         if any(operation.name == word for operation in feature.operations) and name in names
     ]
-    for name in owners or ([word] if word in _SERVERS else names):
+    for name in owners or ([_MODULE_OF[word]] if word in _MODULE_OF else names):
         import_module(f"{commands.__name__}.{name}")
 
 

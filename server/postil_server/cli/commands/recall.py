@@ -14,6 +14,7 @@ from postil_server.cli.terminal import hint, say, table
 
 if TYPE_CHECKING:
     from postil_core.anchors.anchor import Location
+    from postil_core.graph.related import RelatedResult
     from postil_core.memories.cards import Card
     from postil_core.memories.read import Detail, History, ListResult
     from postil_core.recall.prime import PrimeResult
@@ -63,6 +64,7 @@ def get(result: Detail) -> None:
             filter(None, [result.provenance.branch, (result.provenance.commit or "")[:12]])
         ),
         "came from": ", ".join([*result.provenance.files, *result.provenance.commits]),
+        "captures": ", ".join(result.provenance.captures),
         "expires": result.expires,
         "retired": result.retired,
         "superseded by": result.superseded_by,
@@ -73,6 +75,19 @@ def get(result: Detail) -> None:
             say(f"  {name}: {value}", dim=True)
     _show_places(result.anchors)
     say(f"\n{result.content.rstrip()}")
+
+
+@command("related", arguments=["name"], examples=["related retries", "related retries --mermaid"])
+def related(result: RelatedResult) -> None:
+    if result.mermaid:
+        say(result.mermaid, end="")
+    elif result.results:
+        table(
+            ["score", "name", "why"],
+            [[f"{c.score:.2f}", c.name, "; ".join(c.reasons[:3])] for c in result.results],
+        )
+    else:
+        hint(f"{result.name} shares no code, symbol or tag with another memory.")
 
 
 @command("history", arguments=["name"], examples=["history retries"])

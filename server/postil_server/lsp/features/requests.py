@@ -1,6 +1,5 @@
 """`memory/<operation>`: every row of the operation table as a request."""
 
-import logging
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -9,12 +8,10 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from postil_core.context import Progress
-from postil_core.errors import PostilError, RefusedError
+from postil_core.errors import RefusedError, explain
 from postil_core.operations import Operation, operations
 from postil_server.lsp.params import Params, read_params
 from postil_server.lsp.server import Sidecar
-
-log = logging.getLogger(__name__)
 
 
 def register(server: Sidecar) -> None:
@@ -30,13 +27,8 @@ def _handler(server: Sidecar, operation: Operation) -> Callable[[Any], Awaitable
     async def handle(params: Any) -> Any:
         try:
             return await _run(server, operation, read_params(server, params))
-        except PostilError as error:
-            failure = error
         except Exception as error:
-            log.exception("%s failed", method_of(operation))
-            failure = PostilError(
-                "internal", f"A fault in Postil ({type(error).__name__}). The log has more."
-            )
+            failure = explain(error)
         is_params = isinstance(failure, RefusedError) and failure.code == "invalid_params"
         code = types.ErrorCodes.InvalidParams if is_params else types.LSPErrorCodes.RequestFailed
         raise JsonRpcException(failure.message, int(code), failure.as_json())
