@@ -1,0 +1,1 @@
+"""The Neovim plugin as the wheel carries it."""

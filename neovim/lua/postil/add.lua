@@ -1,0 +1,155 @@
+-- Adding a memory: from the command line, or in a floating buffer that takes several lines.
+
+local place = require("postil.place")
+local project = require("postil.project")
+local saving = require("postil.saving")
+local ui = require("postil.ui")
+local windows = require("postil.windows")
+
+local M = {}
+
+---@class postil.Destination
+---@field label string
+---@field scope? "global"
+---@field at? fun(): postil.At
+
+---@class postil.Draft
+---@field root string
+---@field text string
+---@field destinations postil.Destination[]
+---@field chosen integer
+
+local WIDTH, HEIGHT = 72, 6
+
+---@type string? What was typed on the command line and not saved.
+local unsaved
+
+---@param text string
+---@param span postil.Span
+---@return postil.Draft
+local function new_draft(text, span)
+  local destinations = { { label = "in this project" }, { label = "everywhere", scope = "global" } }
+  local at = place.hold(span)
+  if at then
+    local is_cursor = span[1] == span[3] and span[2] == span[4]
+    table.insert(destinations, 1, { label = is_cursor and "on this symbol" or "on the selection", at = at })
+  end
+  return { root = project.root(), text = text, destinations = destinations, chosen = 1 }
+end
+
+---@param draft postil.Draft
+---@param outcomes postil.Outcomes
+local function save(draft, outcomes)
+  local destination = draft.destinations[draft.chosen]
+  local params = { text = draft.text, scope = destination.scope, at = destination.at and destination.at() }
+  saving.try(draft.root, { operation = "add", params = params }, {
+    edit = outcomes.edit,
+    not_saved = outcomes.not_saved,
+    saved = function(result)
+      if outcomes.saved then
+        outcomes.saved(result)
+      end
+      saving.report(
+        result.status == "saved" and ("Remembered %s."):format(destination.label) or "Updated.",
+        result
+      )
+    end,
+  })
+end
+
+---@param draft postil.Draft
+---@return postil.Line
+local function title_of(draft)
+  local title = { { " Remember ", "FloatTitle" } }
+  for index, destination in ipairs(draft.destinations) do
+    local is_chosen = index == draft.chosen
+    local text = (" %s %s "):format(is_chosen and "●" or "○", destination.label)
+    table.insert(title, { text, is_chosen and "FloatTitle" or "PostilDim" })
+  end
+  return title
+end
+
+---@param draft postil.Draft
+local function compose(draft)
+  local buf = vim.api.nvim_create_buf(false, true)
+  vim.api.nvim_buf_set_name(buf, ("postil://new/%d"):format(buf))
+  vim.bo[buf].buftype, vim.bo[buf].bufhidden = "acwrite", "wipe"
+  windows.fill(buf, windows.lines_of(draft.text))
+  vim.bo[buf].modified = draft.text ~= ""
+  local fits_below = vim.fn.winheight(0) - vim.fn.winline() >= HEIGHT + 2 or vim.fn.winline() <= HEIGHT + 2
+  local win = vim.api.nvim_open_win(buf, true, {
+    relative = "win",
+    anchor = fits_below and "NW" or "SW",
+    row = vim.fn.winline() - (fits_below and 0 or 1),
+    col = 2,
+    width = math.min(WIDTH, vim.o.columns - 4),
+    height = HEIGHT,
+    style = "minimal",
+    border = "rounded",
+    title = title_of(draft),
+    footer = { { " in Normal mode: <CR> save · <Tab> change where · :q! discard ", "PostilDim" } },
+    footer_pos = "right",
+  })
+  windows.prepare(buf, draft.root, "markdown")
+  windows.suit_prose(win)
+
+  windows.map(buf, "<Tab>", "Change where", function()
+    draft.chosen = draft.chosen % #draft.destinations + 1
+    vim.api.nvim_win_set_config(win, { title = title_of(draft) })
+  end)
+  windows.map(buf, "<CR>", "Save", vim.cmd.write)
+  vim.api.nvim_create_autocmd("BufWriteCmd", {
+    buffer = buf,
+    callback = function()
+      draft.text = windows.text_of(buf)
+      save(draft, {
+        saved = function()
+          vim.bo[buf].modified = false
+          -- Later, or `:wq` would go on to close the window behind it.
+          vim.schedule(function()
+            pcall(vim.api.nvim_buf_delete, buf, {})
+          end)
+        end,
+      })
+    end,
+  })
+  if draft.text == "" then
+    vim.cmd.startinsert()
+  end
+end
+
+---@param given postil.Arguments
+function M.add(given)
+  local is_here = given.flags.here or given.range ~= nil
+  local draft = new_draft(given.text, place.span(given.range))
+  if is_here and given.flags.global then
+    return ui.warn("A global memory cannot be on one project's code.")
+  elseif is_here and not draft.destinations[1].at then
+    return ui.warn(place.NOT_A_FILE)
+  elseif given.flags.global then
+    draft.chosen = #draft.destinations
+  elseif not is_here and draft.text ~= "" then
+    draft.chosen = #draft.destinations - 1
+  end
+  if draft.text == "" then
+    draft.text, unsaved = unsaved or "", nil
+    return compose(draft)
+  end
+  save(draft, {
+    edit = function()
+      compose(draft)
+    end,
+    not_saved = function(err)
+      unsaved = draft.text
+      ui.warn((err and err.message or "Not saved.") .. " :MemoryAdd brings the text back.")
+    end,
+  })
+end
+
+---For the code action, which names its own place.
+---@param at postil.At
+function M.compose_at(at)
+  compose(new_draft("", place.span_of(at.range)))
+end
+
+return M

@@ -1,0 +1,57 @@
+-- Attaching the server to files.
+
+local config = require("postil.config")
+local project = require("postil.project")
+local server = require("postil.server")
+
+local M = {}
+
+-- A file larger than this is a log or a dump, and sending it would hold up the editor.
+local LARGEST_BYTES = 8 * 1024 * 1024
+
+---@param buf integer
+---@return boolean
+local function is_wanted(buf)
+  return vim.api.nvim_buf_is_loaded(buf)
+    and project.file_of(buf) ~= nil
+    and vim.api.nvim_buf_get_offset(buf, vim.api.nvim_buf_line_count(buf)) <= LARGEST_BYTES
+    and vim.fn.isdirectory(project.file_of(buf) or "") == 0
+    and (not config.options.attach or config.options.attach(buf))
+end
+
+---@param buf integer
+function M.attach(buf)
+  -- Later, so that the file is drawn first and a `setup()` in the same start-up comes before the server.
+  vim.schedule(function()
+    if not is_wanted(buf) or (server.has_given_up() and not server.client()) then
+      return
+    end
+    local session = server.start(project.root(buf))
+    if session then
+      vim.lsp.buf_attach_client(buf, session.client.id)
+    else
+      vim.notify_once("Postil: " .. require("postil.program").MISSING, vim.log.levels.WARN)
+    end
+  end)
+end
+
+function M.attach_visible()
+  for _, win in ipairs(vim.api.nvim_list_wins()) do
+    M.attach(vim.api.nvim_win_get_buf(win))
+  end
+end
+
+---@param buf integer
+function M.on_attach(buf)
+  require("postil.hover").keep_usual_k(buf)
+  local refresh_marks = require("postil.marks").follow(buf)
+  server.on_change(buf, function()
+    refresh_marks()
+    -- The server writes ids into MEMORY.md after a save; without this the next :write would complain.
+    if vim.fs.basename(vim.api.nvim_buf_get_name(buf)) == "MEMORY.md" and not vim.bo[buf].modified then
+      vim.cmd("silent! checktime " .. buf)
+    end
+  end)
+end
+
+return M

@@ -1,0 +1,56 @@
+-- The subcommands of `:Memory`. Each loads its module when it is run.
+
+---@class postil.Command
+---@field run fun(given: postil.Arguments)
+---@field flags? string[]
+---@field text? boolean Whether anything may follow the flags.
+---@field words? string[] The only texts that it takes.
+---@field files? boolean Whether the text is a file's name.
+---@field range? boolean
+
+---@param module string
+---@param name string
+---@return fun(given: postil.Arguments)
+local function from(module, name)
+  return function(given)
+    require("postil." .. module)[name](given)
+  end
+end
+
+---@type table<string, postil.Command>
+local M = {
+  add = { run = from("add", "add"), flags = { "global", "here" }, text = true, range = true },
+  query = { run = from("results", "query"), flags = { "select" }, text = true },
+  show = { run = from("summary", "show") },
+  prime = { run = from("summary", "prime"), flags = { "copy" }, text = true },
+  path = { run = from("summary", "path") },
+  edit = { run = from("summary", "edit"), flags = { "global" } },
+  panel = { run = from("panel", "toggle") },
+  undo = { run = from("actions", "undo") },
+  check = { run = from("results", "check") },
+  attach = { run = from("code", "attach"), text = true, range = true },
+  toggle = { run = from("marks", "toggle"), text = true, words = { "signs", "lenses", "hints" } },
+  restart = { run = from("server", "restart") },
+}
+
+-- These act on the memory that is named, or else on the one at hand.
+for command, action in pairs({
+  open = "open",
+  actions = "menu",
+  jump = "jump",
+  pin = "pin",
+  unpin = "unpin",
+  retire = "retire",
+  history = "history",
+  diff = "diff",
+  confirm = "confirm",
+}) do
+  M[command] = {
+    text = true,
+    run = function(given)
+      require("postil.subject").find(given, require("postil.actions")[action])
+    end,
+  }
+end
+
+return M

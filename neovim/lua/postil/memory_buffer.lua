@@ -1,0 +1,169 @@
+-- A memory as an ordinary buffer: `:write` updates it, and a conflict loses neither side.
+
+local cards = require("postil.cards")
+local project = require("postil.project")
+local saving = require("postil.saving")
+local server = require("postil.server")
+local ui = require("postil.ui")
+local windows = require("postil.windows")
+
+local M = {}
+
+---The id finds the memory, and the rest is for the status line.
+---@param card postil.Card
+---@return string
+function M.name_of(card)
+  local extension = card.type == "workflow" and "yaml" or "md"
+  return ("postil://memory/%s/%s.%s"):format(card.id, card.name:gsub("[^%w_\128-\255-]+", "-"), extension)
+end
+
+---@type postil.Action
+function M.open(root, card)
+  local buf = vim.fn.bufadd(M.name_of(card))
+  vim.b[buf].postil_root = root
+  vim.fn.bufload(buf)
+  windows.show(buf)
+end
+
+---@param buf integer
+local function label(buf)
+  local card = vim.b[buf].postil_card
+  for _, win in ipairs(card and vim.fn.win_findbuf(buf) or {}) do
+    windows.label(win, cards.facts(card), ":w save · g? actions")
+  end
+end
+
+---`b:postil_card` is the revision that the buffer's text is based on.
+---@param buf integer
+---@param card postil.Card
+local function rebase(buf, card)
+  vim.b[buf].postil_card = card
+  label(buf)
+end
+
+---@param buf integer
+---@return string root
+---@return { name: string } address
+local function address_of(buf)
+  return project.root(buf), { name = vim.api.nvim_buf_get_name(buf):match("^postil://memory/([^/]+)") or "" }
+end
+
+---Follow what others write, as long as that overwrites nothing typed here.
+---@param buf integer
+local function refresh(buf)
+  local root, address = address_of(buf)
+  local base = vim.b[buf].postil_card
+  server.request(root, "get", address, function(card)
+    if not base or not vim.api.nvim_buf_is_loaded(buf) or vim.b[buf].postil_card.rev ~= base.rev then
+      return
+    elseif card.content == base.content then
+      rebase(buf, card)
+    elseif not vim.bo[buf].modified then
+      windows.fill(buf, windows.lines_of(card.content))
+      rebase(buf, card)
+    end
+  end, function() end)
+end
+
+---@param buf integer
+---@param theirs postil.Card
+local function show_conflict(buf, theirs)
+  local mine = vim.fn.bufwinid(buf)
+  local other = windows.scratch(project.root(buf), "theirs", theirs.content or "", vim.bo[buf].filetype)
+  local win = vim.api.nvim_open_win(other, false, { split = "right", win = math.max(mine, 0) })
+  windows.label(win, "Saved meanwhile by someone else", "dp take a change")
+  for _, each in ipairs({ mine, win }) do
+    vim.api.nvim_win_call(each, function()
+      vim.cmd("diffthis | setlocal wrap")
+    end)
+  end
+  vim.b[buf].postil_theirs = other
+  ui.warn("Not saved: it changed meanwhile. Take what you want, then :w again.")
+end
+
+---@param buf integer
+local function write(buf)
+  local root, address = address_of(buf)
+  local base, text = vim.b[buf].postil_card, windows.text_of(buf)
+  local content = text .. (vim.endswith(base.content, "\n") and "\n" or "")
+  local params = { name = address.name, content = content, expectedRev = base.rev }
+  saving.try(root, { operation = "update", params = params }, {
+    saved = function(result)
+      local stored = server.wait_for(root, "get", address)
+      -- It differs once a secret has been redacted.
+      if stored and stored.content ~= content and windows.text_of(buf) == text then
+        windows.fill(buf, windows.lines_of(stored.content))
+      end
+      rebase(buf, stored or base)
+      vim.bo[buf].modified = false
+      pcall(vim.api.nvim_buf_delete, vim.b[buf].postil_theirs or -1, { force = true })
+      saving.report("Saved the memory.", result)
+    end,
+    not_saved = function(err)
+      local theirs = err and err.code == "conflict" and server.wait_for(root, "get", address)
+      if theirs then
+        rebase(buf, theirs)
+        if theirs.content == base.content then
+          return write(buf)
+        end
+        vim.schedule(function()
+          show_conflict(buf, theirs)
+        end)
+      elseif err then
+        ui.fail(err)
+      end
+    end,
+  })
+end
+
+---@param buf integer
+local function watch(buf)
+  local group = vim.api.nvim_create_augroup("postil.memory." .. buf, {})
+  vim.api.nvim_create_autocmd("BufWriteCmd", {
+    group = group,
+    buffer = buf,
+    callback = function(event)
+      if event.match == vim.api.nvim_buf_get_name(buf) then
+        write(buf)
+      else
+        ui.warn("A memory is saved with a plain :w, and not to a file.")
+      end
+    end,
+  })
+  vim.api.nvim_create_autocmd("BufWinEnter", {
+    group = group,
+    buffer = buf,
+    callback = function()
+      label(buf)
+      windows.suit_prose(0)
+    end,
+  })
+  server.on_change(buf, function()
+    refresh(buf)
+  end)
+  windows.map(buf, "g?", "Actions", function()
+    require("postil.actions").menu(project.root(buf), vim.b[buf].postil_card)
+  end)
+  windows.map(buf, "gd", "Jump to its code", function()
+    require("postil.actions").jump(project.root(buf), vim.b[buf].postil_card)
+  end)
+end
+
+---For BufReadCmd.
+---@param buf integer
+function M.read(buf)
+  local root, address = address_of(buf)
+  local card, err = server.wait_for(root, "get", address)
+  vim.bo[buf].swapfile = false
+  if err then
+    vim.bo[buf].buftype = "nofile"
+    return ui.fail(err)
+  end
+  vim.bo[buf].buftype = "acwrite"
+  windows.fill(buf, windows.lines_of(card.content))
+  windows.prepare(buf, root, card.type == "workflow" and "yaml" or "markdown")
+  rebase(buf, card)
+  watch(buf)
+end
+
+return M

@@ -1,0 +1,191 @@
+-- Where the plugin's buffers are shown: splits, diffs and previews.
+
+local M = {}
+
+---@param text string
+---@return string[]
+function M.lines_of(text)
+  return vim.split((text:gsub("\n$", "")), "\n", { plain = true })
+end
+
+---@param buf integer
+---@return string
+function M.text_of(buf)
+  return table.concat(vim.api.nvim_buf_get_lines(buf, 0, -1, false), "\n")
+end
+
+---Replace a buffer's lines, even if the user cannot, and leave it unmodified.
+---@param buf integer
+---@param lines string[]
+function M.fill(buf, lines)
+  local options = vim.bo[buf]
+  local modifiable, undolevels = options.modifiable, options.undolevels
+  -- Or `u` would bring back an empty buffer.
+  options.modifiable, options.undolevels = true, -1
+  vim.api.nvim_buf_set_lines(buf, 0, -1, false, lines)
+  options.modifiable, options.undolevels, options.modified = modifiable, undolevels, false
+end
+
+---@param buf integer
+---@param key string
+---@param description string
+---@param act fun()
+function M.map(buf, key, description, act)
+  vim.keymap.set("n", key, act, { buffer = buf, nowait = true, desc = description })
+end
+
+---@param buf integer
+---@param root string
+---@param filetype string
+function M.prepare(buf, root, filetype)
+  vim.b[buf].postil_root = root
+  -- A memory may have come from anywhere, and must not set options.
+  vim.bo[buf].modeline = false
+  vim.bo[buf].swapfile = false
+  vim.bo[buf].filetype = filetype
+end
+
+---A read-only buffer that `q` closes. It takes the place of an older one with that name.
+---@param root string
+---@param name string
+---@param text string
+---@param filetype? string
+---@return integer buf
+function M.scratch(root, name, text, filetype)
+  name = "postil://" .. name
+  for _, old in ipairs(vim.api.nvim_list_bufs()) do
+    if vim.api.nvim_buf_get_name(old) == name then
+      vim.api.nvim_buf_delete(old, { force = true })
+    end
+  end
+  local buf = vim.api.nvim_create_buf(false, true)
+  vim.api.nvim_buf_set_name(buf, name)
+  M.fill(buf, M.lines_of(text))
+  vim.bo[buf].modifiable, vim.bo[buf].bufhidden = false, "wipe"
+  M.prepare(buf, root, filetype or "markdown")
+  M.map(buf, "q", "Close", function()
+    vim.api.nvim_buf_delete(buf, { force = true })
+  end)
+  return buf
+end
+
+---@param win integer
+---@return boolean
+local function is_for_files(win)
+  return vim.api.nvim_win_get_config(win).relative == ""
+    and vim.bo[vim.api.nvim_win_get_buf(win)].buftype == ""
+    and not vim.wo[win].winfixbuf
+end
+
+---Go to the window that the user edits files in, making one if there is none.
+function M.enter_main()
+  local candidates = { vim.api.nvim_get_current_win(), vim.fn.win_getid(vim.fn.winnr("#")) }
+  local win = vim.iter(vim.list_extend(candidates, vim.api.nvim_tabpage_list_wins(0))):find(is_for_files)
+  if win then
+    vim.api.nvim_set_current_win(win)
+  else
+    vim.cmd("topleft vertical new")
+  end
+end
+
+---@param file string
+---@param line? integer
+function M.edit(file, line)
+  M.enter_main()
+  local buf = vim.fn.bufadd(file)
+  vim.bo[buf].buflisted = true
+  vim.cmd("normal! m'")
+  vim.cmd.buffer({ count = buf, mods = { hide = true } })
+  if line then
+    vim.api.nvim_win_set_cursor(0, { math.min(line, vim.fn.line("$")), 0 })
+    vim.cmd("normal! ^zv")
+  end
+end
+
+---A line above the text that says what it is, and on the right what can be done.
+---@param win integer
+---@param title string
+---@param hint? string
+function M.label(win, title, hint)
+  local function literal(text)
+    return (text:gsub("%c", " "):gsub("%%", "%%%%"))
+  end
+  vim.wo[win][0].winbar = (" %%<%s%%=  %%#PostilDim#%s "):format(literal(title), literal(hint or ""))
+end
+
+---@param win integer
+function M.suit_prose(win)
+  local options = vim.wo[win][0]
+  options.wrap, options.linebreak, options.breakindent = true, true, true
+  options.number, options.relativenumber, options.signcolumn = false, false, "no"
+end
+
+---Show a buffer below the code. Our buffers share one such window, unless it has unsaved text.
+---@param buf integer
+---@param title? string
+---@param hint? string
+function M.show(buf, title, hint)
+  local shared = vim.iter(vim.api.nvim_tabpage_list_wins(0)):find(function(win)
+    local shown = vim.api.nvim_win_get_buf(win)
+    return shown == buf or (vim.w[win].postil_shows == shown and not vim.bo[shown].modified)
+  end)
+  if shared then
+    vim.api.nvim_set_current_win(shared)
+    vim.api.nvim_win_set_buf(shared, buf)
+  else
+    M.enter_main()
+    local room = vim.api.nvim_win_get_height(0)
+    local height = math.min(math.max(vim.api.nvim_buf_line_count(buf) + 4, 10), math.floor(room * 0.6))
+    vim.api.nvim_open_win(buf, true, { split = "below", height = math.max(height, 2) })
+  end
+  vim.w.postil_shows = buf
+  M.suit_prose(0)
+  if title then
+    M.label(0, title, hint)
+  end
+end
+
+---@class postil.Side
+---@field title string
+---@field text string
+
+---Two texts side by side, in a tab page of their own that `q` closes.
+---@param root string
+---@param left postil.Side
+---@param right postil.Side
+---@param filetype string
+---@param key? { key: string, label: string, act: fun() } One more thing to do from there.
+function M.diff(root, left, right, filetype, key)
+  local bufs = {
+    M.scratch(root, "diff/before", left.text, filetype),
+    M.scratch(root, "diff/after", right.text, filetype),
+  }
+  local came_from = vim.api.nvim_get_current_win()
+
+  local function close()
+    for _, buf in ipairs(bufs) do
+      pcall(vim.api.nvim_buf_delete, buf, { force = true })
+    end
+    pcall(vim.api.nvim_set_current_win, came_from)
+  end
+
+  vim.cmd("tab sbuffer " .. bufs[1])
+  M.label(0, left.title)
+  vim.api.nvim_open_win(bufs[2], true, { split = "right" })
+  M.label(0, right.title, (key and ("%s %s · "):format(key.key, key.label) or "") .. "q close")
+  for _, buf in ipairs(bufs) do
+    vim.api.nvim_win_call(vim.fn.bufwinid(buf), function()
+      vim.cmd.diffthis()
+      vim.wo[0][0].wrap = filetype == "markdown"
+    end)
+    M.map(buf, "q", "Close", close)
+    if key then
+      M.map(buf, key.key, key.label, function()
+        close()
+        key.act()
+      end)
+    end
+  end
+end
+
+return M

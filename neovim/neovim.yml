@@ -1,0 +1,4 @@
+# What selene needs to know of Neovim.
+globals:
+  vim:
+    any: true

@@ -1,0 +1,46 @@
+"""Installing the Neovim plugin."""
+
+import json
+import sys
+from pathlib import Path
+
+import click
+
+from postil_server.cli.spec import plain_command
+from postil_server.cli.terminal import say
+from postil_server.launch import Launch
+
+
+@plain_command("setup neovim", "Agents")
+@click.command(epilog="\b\nExamples:\n  postil setup neovim\n  postil setup neovim --uninstall")
+@click.option("--uninstall", is_flag=True, help="Remove the plugin.")
+@click.option("--dry-run", is_flag=True, help="Say what would be done, and change nothing.")
+@click.pass_obj
+def neovim(launch: Launch, uninstall: bool, dry_run: bool) -> None:
+    """Install the Neovim plugin, and print its lazy.nvim spec.
+
+    Run it again after you upgrade Postil.
+    """
+    from postil_core.errors import RefusedError
+    from postil_core.neovim.install import set_up
+
+    if launch.read_only and not dry_run:
+        raise RefusedError("read_only", "Nothing is installed under --read-only. Try --dry-run.")
+    # -P keeps the current folder, which is somebody's repository, off Python's import path.
+    command = [sys.executable, "-P", "-m", "postil_server"]
+    if launch.home:
+        command += ["--home", str(Path(launch.home).expanduser().absolute())]
+    result = set_up(command, uninstall=uninstall, dry_run=dry_run)
+    if launch.json:
+        click.echo(json.dumps(result.as_json(), ensure_ascii=False))
+    elif result.status == "unchanged" and uninstall:
+        say("The plugin is not installed.")
+    elif dry_run and result.status != "unchanged":
+        say(f"Would {'remove' if uninstall else 'install'} the plugin in {result.path}")
+    elif uninstall:
+        say("Removed the plugin. If you use lazy.nvim, take out its spec too.")
+    else:
+        say(f"The plugin is {'up to date' if result.status == 'unchanged' else 'installed'}: {result.path}")
+        say("Start Neovim and run :MemoryAdd, or see :help postil.\n")
+        say("lazy.nvim loads only what it is told to. If you use it, add this spec:\n")
+        say(f"  {result.lazy_spec},", bold=True)

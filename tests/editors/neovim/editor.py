@@ -1,0 +1,105 @@
+"""A real Neovim, used as a person uses it: keys go in, and the screen is read."""
+
+import re
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import pynvim
+
+from tests.editors.neovim.screen import Screen
+from tests.support.cli import DEADLINE_S
+from tests.support.tools import ROOT, SCREENSHOTS
+
+VERSIONS = ["0.11", "0.12"]
+PLUGIN = ROOT / "neovim"
+PROGRAMS = Path(sys.executable).parent
+LOAD_PLUGIN = f"vim.opt.runtimepath:prepend([[{PLUGIN}]])"
+START_JEDI = f"""
+vim.lsp.config("jedi", {{ cmd = {{ [[{PROGRAMS / "jedi-language-server"}]] }}, filetypes = {{ "python" }} }})
+vim.lsp.enable("jedi")
+"""
+LUA_FAULT = re.compile(r"stack traceback|Error (executing|detected|in )|\bE\d+: ")
+
+
+class Editor:
+    """It takes its environment, and so its home, its store and its PATH, from this process."""
+
+    def __init__(self, program, folder, *files, init=LOAD_PLUGIN, size=(120, 32)):
+        config = Path.home() / ".config" / "nvim" / "init.lua"
+        config.parent.mkdir(parents=True, exist_ok=True)
+        config.write_text(f"vim.cmd.cd([[{folder}]])\n{init}")
+        arguments = [program, "--embed", "-n", "-i", "NONE", *(str(folder / file) for file in files)]
+        self.nvim = pynvim.attach("child", argv=arguments)
+        self._screen = Screen()
+        self.nvim.ui_attach(*size, rgb=True, ext_linegrid=True)
+
+    def keys(self, keys):
+        """In Neovim's notation, such as `<CR>`."""
+        self.nvim.input(keys)
+
+    def run(self, command):
+        self.keys(f":{command.replace('<', '<lt>')}<CR>")
+
+    def lua(self, code, *arguments):
+        return self.nvim.exec_lua(code, *arguments)
+
+    @property
+    def screen(self):
+        # Neovim answers this one request even at a prompt; the UI events pile up while we wait for it.
+        self.nvim.api.get_mode()
+        while self.nvim._session._pending_messages:
+            message = self.nvim.next_message()
+            if message[1] == "redraw":
+                self._screen.apply(message[2])
+        return self._screen.text
+
+    def until(self, look, what="it"):
+        """The first truthy thing that `look` returns."""
+        end = time.monotonic() + DEADLINE_S
+        while not (found := look()):
+            screen = self.screen
+            assert time.monotonic() < end and "stack traceback" not in screen, f"Waited for {what}:\n{screen}"
+            time.sleep(0.03)
+        return found
+
+    def sees(self, *texts, but_not=()):
+        def look():
+            screen = self.screen
+            return all(text in screen for text in texts) and not any(t in screen for t in but_not) and screen
+
+        return self.until(look, f"{texts} without {but_not}")
+
+    def choose(self, label):
+        """Answer Neovim's own `vim.ui.select` menu."""
+        entry = re.compile(rf"(?m)^(\d+): .*{re.escape(label)}(?s:.*)Type number")
+        self.keys(self.until(lambda: entry.search(self.screen), label)[1] + "<CR>")
+
+    def go_to(self, text):
+        """Put the cursor on the first such text in this window."""
+        self.until(
+            lambda: self.lua("vim.cmd.normal('gg0'); return vim.fn.search('\\\\V' .. ..., 'cW')", text), text
+        )
+
+    def wait_for_servers(self, *names):
+        attached = "return vim.tbl_map(function(c) return c.name end, vim.lsp.get_clients({ bufnr = 0 }))"
+        self.until(lambda: set(names or ["postil"]) <= set(self.lua(attached)), names)
+
+    def svg(self):
+        assert self.screen
+        return self._screen.svg()
+
+    def screenshot(self, name):
+        SCREENSHOTS.mkdir(parents=True, exist_ok=True)
+        (SCREENSHOTS / f"neovim-{name}.svg").write_text(self.svg(), encoding="utf-8")
+
+    def close(self):
+        """Gives the errors that Neovim has shown, if it is still there."""
+        shown = ""
+        with suppress(EOFError, OSError):
+            self.keys("<Esc><Esc><Esc>")
+            shown = self.nvim.exec_lua("return vim.fn.execute('messages')")
+            self.nvim.command("qall!")
+        self.nvim.close()
+        return shown if LUA_FAULT.search(shown) else ""
