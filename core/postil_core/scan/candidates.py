@@ -169,7 +169,8 @@ def _number(value: object, words: Mapping[str, float], default: float) -> float:
 def _tag(text: str) -> str:
     if find_secrets(text):
         return ""
-    return re.sub(r"[^\w:+#./]+", "-", text.lower().lstrip("#"))[:_TAG_CHARS].strip("-:")
+    plain = unicodedata.normalize("NFKC", text).lower().lstrip("#")
+    return re.sub(r"[^\w:+#./]+", "-", plain)[:_TAG_CHARS].strip("-:").rstrip(".")
 
 
 def _line(value: object) -> str:

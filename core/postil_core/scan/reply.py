@@ -12,9 +12,9 @@ _THINKING = re.compile(r"\A\s*<(think|thinking|reasoning)>.*?(</\1>|\Z)", re.DOT
 _OPENING = re.compile(r'\{\s*"')
 _CANDIDATES = re.compile(r'"candidates"\s*:\s*\[')
 _SUMMARY = re.compile(r'"summary"\s*:\s*(?=")')
-_SEPARATOR = re.compile(r"[\s,]*")
 # Prose before the reply may hold braces of its own; each try can cost a pass over the text.
 _OPENINGS_TRIED = 20
+_CANDIDATES_SALVAGED = 100
 # Models put raw line breaks inside strings, which strict JSON forbids.
 _DECODER = json.JSONDecoder(strict=False)
 
@@ -27,7 +27,7 @@ class Reply:
 
 
 def parse_reply(text: str) -> Reply:
-    """The reply's `{summary, candidates}`. Of one that breaks off, the candidates that are complete."""
+    """The reply's `{summary, candidates}`. Of one that is broken or cut off, the candidates that are whole."""
     text = _THINKING.sub("", text)
     for opening in islice(_OPENING.finditer(text), _OPENINGS_TRIED):
         value, _ = _decode_at(text, opening.start())
@@ -48,11 +48,13 @@ def _salvage(text: str) -> Reply | None:
         return None
     candidates: list[object] = []
     position = start.end()
-    while separator := _SEPARATOR.match(text, position):
-        candidate, position = _decode_at(text, separator.end())
-        if not isinstance(candidate, dict):
+    for _ in range(_CANDIDATES_SALVAGED):
+        if not (opening := _OPENING.search(text, position)):
             break
-        candidates.append(candidate)
+        candidate, end = _decode_at(text, opening.start())
+        position = max(end, opening.end())
+        if candidate is not None:
+            candidates.append(candidate)
     if not candidates:
         return None
     label = _SUMMARY.search(text, 0, start.start())

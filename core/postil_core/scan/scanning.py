@@ -138,7 +138,9 @@ async def _judged(context: Context, result: ScanResult, answered: Answered) -> S
     result.summary = redact(clean_text(reply.summary))[:TEXT_CHARS]
     result.warnings += answered.warnings
     if not reply.whole:
-        result.warnings.append("The reply's JSON breaks off, so only the candidates before that were read.")
+        result.warnings.append(
+            "The reply's JSON is broken or incomplete, so only its whole candidates were read."
+        )
     if not result.candidates:
         reasons = Counter(rejection.reason.replace("_", " ") for rejection in result.rejected)
         why = ", ".join(f"{reason}: {count}" for reason, count in reasons.most_common()) or "it gave none"

@@ -84,7 +84,7 @@ def test_fields_are_normalised(field, written, expected):
 @pytest.mark.parametrize(
     ("written", "memory_type", "tags"),
     [
-        ("Architecture", "project", ["kind:architecture"]),
+        ("Ａrchitecture.", "project", ["kind:architecture"]),
         ("reference", "reference", []),
         ("user", "project", ["kind:user"]),
         (None, "project", []),
@@ -141,3 +141,10 @@ def test_a_reply_that_breaks_off_keeps_its_complete_candidates():
 def test_a_reply_without_candidates_is_an_error(text):
     with pytest.raises(PostilError, match="no JSON object"):
         parse_reply(text)
+
+
+def test_a_slip_in_one_candidates_json_spares_the_others():
+    text = reply_text(candidate("First."), candidate("SLIP"), candidate("Third.")).replace(
+        "SLIP", 'a "quoted" word'
+    )
+    assert parse_reply(text).candidates == [candidate("First."), candidate("Third.")]
