@@ -9,12 +9,46 @@ from postil_core.model import Model, Request, Stored
 AnchorState = Literal["fresh", "changed", "detached", "unknown"]
 
 
-class Anchor(Stored):
-    """Part of a revision: it never changes when the code moves."""
+class Shape(Stored):
+    """What code is recognised by. It is all hashes: see sketch.py."""
+
+    digest: str
+    file_digest: str
+    sketch: str = ""
+    before: str = ""
+    after: str = ""
+    siblings: str = ""
+    signature: str = ""
+    kind: str = ""
+    repeated: bool = False
+
+
+class Sighting(Stored):
+    """Code as it once was: a symbol, or else lines, or else a whole file or folder."""
 
     path: str
     symbol: str | None = None
     line: int | None = None
+    last_line: int | None = None
+    commit: str | None = None
+    seen: str | None = None
+    code: str | None = Field(None, description="Redacted, and cut short if long.")
+    shape: Shape | None = None
+
+
+class Anchor(Sighting):
+    """Part of a revision: it never changes when the code moves."""
+
+    glob: bool = Field(False, description="The path is a pattern, as in .gitignore.")
+    linked: str | None = Field(
+        None, description="The words in backticks that made it, if it was not asked for."
+    )
+    confirmed: list[Sighting] = Field(default_factory=list, description="Later versions that were accepted.")
+
+    @property
+    def versions(self) -> list[Sighting]:
+        """Newest first."""
+        return [*reversed(self.confirmed), self]
 
 
 class Selection(Request):
@@ -38,3 +72,4 @@ class Location(Model):
     path: str
     line: int | None = None
     symbol: str | None = None
+    last_line: int | None = None

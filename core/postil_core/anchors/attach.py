@@ -1,14 +1,65 @@
 """Tying a new text to code."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
-from postil_core.anchors.anchor import Anchor, Place
+from postil_core.anchors.anchor import Anchor, Place, Selection
+from postil_core.anchors.atlas import Atlases
+from postil_core.anchors.links import Linker
+from postil_core.anchors.trees import LiveTree
 from postil_core.context import Context
+from postil_core.limits import enforce
+from postil_core.memories.mentions import backticked
+
+_MOST_PLACES = 100
 
 
 async def anchors_for(
     context: Context, content: str, places: Sequence[Place], *, kept: Sequence[Anchor] = ()
 ) -> list[Anchor]:
     """The anchors of a text that is saved or edited in this project. `kept` are those that it had before."""
-    paths = [place.partition(":")[0] if isinstance(place, str) else place.path for place in places]
-    return [*kept, *(Anchor(path=path) for path in paths)]
+    enforce("places", len(places), _MOST_PLACES, "places")
+    spans = set(backticked(content))
+    kept = [anchor for anchor in kept if anchor.linked is None or anchor.linked in spans]
+    linked = {anchor.linked for anchor in kept}
+    if not places and spans <= linked:
+        return kept
+    root, folder = await root_and_folder(context)
+    given, links = await context.store.keep(Atlases).run(_anchors, root, folder, content, places, linked)
+    taken = {(anchor.path, anchor.symbol) for anchor in [*given, *kept]}
+    links = [link for link in links if (link.path, link.symbol) not in taken]
+    return list({(a.path, a.symbol, a.line): a for a in [*kept, *given, *links]}.values())
+
+
+async def root_and_folder(context: Context) -> tuple[Path, Path]:
+    """Relative places start from the current folder if that is in the project, and else from its root."""
+    root = (await context.project()).root
+    return root, context.folder if context.folder and context.folder.resolve().is_relative_to(root) else root
+
+
+def tree_for(root: Path, folder: Path, places: Sequence[Place]) -> LiveTree:
+    """The work tree under the buffers that came with the selections."""
+    selections = [place for place in places if isinstance(place, Selection)]
+    if not selections:
+        return LiveTree(root)
+    from postil_core.anchors.places import path_in
+
+    return LiveTree(root, {path_in(root, folder, s.path): s.text for s in selections if s.text is not None})
+
+
+def _anchors(
+    root: Path, folder: Path, content: str, places: Sequence[Place], linked: set[str | None]
+) -> tuple[list[Anchor], list[Anchor]]:
+    with tree_for(root, folder, places) as tree:
+        given = [anchor for place in places for anchor in _anchors_at(tree, folder, place)]
+        start = folder.resolve().relative_to(tree.root).as_posix()
+        return given, Linker(tree).anchors(content, start, linked)
+
+
+def _anchors_at(tree: LiveTree, folder: Path, place: Place) -> list[Anchor]:
+    from postil_core.anchors.places import folder_at, spots_at
+    from postil_core.anchors.record import anchor_at
+
+    if found := folder_at(tree, folder, place):
+        return [Anchor(path=found)]
+    return [anchor_at(spot, tree.head) for spot in spots_at(tree, folder, place)]

@@ -41,6 +41,17 @@ class Definition:
         """Equal for two definitions that differ only in formatting and comments."""
         return digest_of(self.tokens)
 
+    @cached_property
+    def signature(self) -> str:
+        """A digest of what tells overloads apart: the header less the name, and any trait implemented."""
+        inner = self.node.child_by_field_name("definition") or self.node
+        body = inner.child_by_field_name("body")
+        header = [part for part in self.node.children if inner != self.node and part != inner]
+        header += [part for part in inner.children if part not in (body, self.name_node)]
+        block = self.node.parent and self.node.parent.parent
+        trait = [found] if block and (found := block.child_by_field_name("trait")) else []
+        return digest_of(tokenize([*trait, *self.annotations, *header], self.language).texts)
+
 
 def find_definitions(root: Node, language: Language) -> list[Definition]:
     rules = RULES[family_of(language)]

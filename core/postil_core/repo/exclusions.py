@@ -54,6 +54,10 @@ def is_excluded_path(path: str) -> bool:
     )
 
 
+def bears_secrets(path: str) -> bool:
+    return bool(_SECRET_NAME.search(path.lower().rpartition("/")[2]))
+
+
 def is_excluded_folder(name: str, depth: int) -> bool:
     name = name.lower()
     return (

@@ -12,18 +12,7 @@ from postil_core import limits
 from postil_core.files import decode_text
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
-# Scripts written without spaces end a name, as in 调用loadTiles函数.
-_WORD = re.compile(r"[^\W\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
 _CODEC = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
-
-
-@dataclass(frozen=True)
-class Word:
-    text: str
-    line: int
-    start: int
-    """In code points, as is `end`."""
-    end: int
 
 
 @dataclass(frozen=True)
@@ -61,15 +50,6 @@ class Document:
 
     def line(self, number: int) -> str:
         return self.lines[number] if number < len(self.lines) else ""
-
-    def word_at(self, position: types.Position) -> Word | None:
-        """The word that the position is in, or just after."""
-        line, column = self.line(position.line), self.column(position)
-        # A minified file is one line, so only the neighbourhood is read.
-        for found in _WORD.finditer(line, max(0, column - 300), column + 300):
-            if found.start() <= column <= found.end():
-                return Word(found[0], position.line, *found.span())
-        return None
 
     def changed(self, change: types.TextDocumentContentChangeEvent, version: int) -> "Document":
         lines = _LINE_END.split(change.text)

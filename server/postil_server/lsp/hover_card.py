@@ -1,42 +1,56 @@
 """Memories as a hover card, in Markdown that a memory's own text cannot turn into HTML, links or images."""
 
+import json
 import re
 from collections.abc import Sequence
+from urllib.parse import quote
 
 from postil_core import clock
-from postil_core.memories.memory import GLOBAL, Memory
+from postil_core.memories.memory import GLOBAL
+from postil_core.recall.hover import Hit
 
 _SHOWN_CHARS = 700
+_WARNINGS = {
+    "changed": "⚠ **The code has changed since this was written.**",
+    "detached": "⚠ **The code that this was written on is gone.**",
+}
 # Only spans that every Markdown parser reads as code: single backticks, on one line.
 _CODE_SPAN = re.compile(r"((?<![`\\])`[^`\n]+`(?!`))")
 _FENCED = re.compile(r"(?ms)^ {0,3}```([\w+#-]*)[ \t]*\n(.*?)(?:^ {0,3}```[ \t]*$|\Z)")
+_IMAGE = re.compile(r"(?<=!)\[|<(?=img)|```|~~~", re.IGNORECASE)
 _ACTIVE = re.compile(r"[\\`<>\[\]|~]|\$(?=\()|&(?=#?\w+;)")
 
 
-def hover_card(memories: Sequence[Memory]) -> str:
-    return "\n\n---\n\n".join(
-        f"{inert(_shortened(memory.content))}\n\n{_footer(memory)}" for memory in memories
+def hover_card(hits: Sequence[Hit], links_from: str | None = None, *, plain: bool = False) -> str:
+    """With the URI of a document, each memory gets links to the client's commands.
+
+    A plain card is for an editor that shows Markdown as it is written, where every escape would be seen.
+    """
+    sections = (
+        [_heading(hit), inert(_shortened(hit.memory.content), plain=plain), _footer(hit, links_from)]
+        for hit in hits
     )
+    return "\n\n---\n\n".join("\n\n".join(filter(None, parts)) for parts in sections)
 
 
-def inert(text: str) -> str:
+def inert(text: str, *, plain: bool = False) -> str:
     """Emphasis, lists and code stay; whatever could load or run something is escaped."""
-    parts, start = [], 0
+    parts, start, active = [], 0, _IMAGE if plain else _ACTIVE
     for block in _FENCED.finditer(text):
         # Longer than any run of backticks inside, so that the code cannot close it.
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", block[2]))])
         parts += [
-            _inert_prose(text[start : block.start()]),
+            _inert_prose(text[start : block.start()], active),
             f"{fence}{block[1]}\n{block[2].rstrip()}\n{fence}",
         ]
         start = block.end()
-    return "\n\n".join(part for part in [*parts, _inert_prose(text[start:])] if part)
+    return "\n\n".join(part for part in [*parts, _inert_prose(text[start:], active)] if part)
 
 
-def _inert_prose(text: str) -> str:
+def _inert_prose(text: str, active: re.Pattern[str]) -> str:
     pieces = _CODE_SPAN.split(text.strip("\n"))
     return "".join(
-        piece if index % 2 else _ACTIVE.sub(r"\\\g<0>", piece) for index, piece in enumerate(pieces)
+        piece if index % 2 else active.sub(r"\\\g<0>", piece) for index, piece in enumerate(pieces)
     )
 
 
@@ -44,11 +58,37 @@ def _shortened(content: str) -> str:
     return content if len(content) <= _SHOWN_CHARS else content[:_SHOWN_CHARS].rstrip() + "…"
 
 
-def _footer(memory: Memory) -> str:
+def _heading(hit: Hit) -> str:
+    """What the reader must know before the text: that it may be about a namesake, or about older code."""
+    if not hit.place:
+        return ""
+    parts = [_WARNINGS[hit.place.state]] if hit.place.state in _WARNINGS else []
+    if hit.verdict != "certain":
+        within = f" in {_code(hit.place.path)}" if hit.place.symbol else ""
+        parts.append(f"On {_code(hit.place.symbol or hit.place.path)}{within}:")
+    return " ".join(parts)
+
+
+def _footer(hit: Hit, links_from: str | None) -> str:
+    memory, place = hit.memory, hit.place
     facts = [
+        f"Memory on {_code(place.symbol)}"
+        if place and place.symbol and hit.verdict == "certain"
+        else "Memory",
+        *([place.state] if place and place.state != "unknown" else []),
         memory.type,
         *(["global"] if memory.scope == GLOBAL else []),
-        memory.source,
+        memory.source.replace("_", " "),
         clock.age(memory.updated),
     ]
-    return f"*Memory · {' · '.join(facts).replace('_', ' ')}*"
+    links = []
+    if links_from:
+        argument = quote(json.dumps([{"id": memory.id, "uri": links_from}]), safe="")
+        names = ["Open", *(["Diff", "Confirm"] if place and place.state == "changed" else []), "Retire"]
+        links = [f"[{name}](command:postil.{name.lower()}?{argument})" for name in names]
+    return " · ".join([f"*{' · '.join(facts)}*", *links])
+
+
+def _code(name: str) -> str:
+    """A path or a symbol may have come with an import, and must not end its code span."""
+    return f"`{' '.join(name.replace('`', ' ').split())[:200]}`"

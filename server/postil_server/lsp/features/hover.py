@@ -5,9 +5,10 @@ import logging
 from lsprotocol import types
 
 from postil_core.errors import PostilError
-from postil_core.recall.hover import memories_naming
+from postil_core.recall.hover import memories_for
 from postil_server.lsp.hover_card import hover_card
 from postil_server.lsp.server import Sidecar
+from postil_server.lsp.tracking import tracker_of
 
 log = logging.getLogger(__name__)
 
@@ -16,15 +17,17 @@ def register(server: Sidecar) -> None:
     @server.feature(types.TEXT_DOCUMENT_HOVER)
     async def hover(params: types.HoverParams) -> types.Hover | None:
         document = server.documents.get(params.text_document.uri)
-        word = document.word_at(params.position)
-        if word is None:
-            return None
         try:
-            memories = await memories_naming(server.context(document.uri), word.text)
+            context = server.context(document.uri)
+            root = (await context.project()).root if context.has_project else None
+            use, outline = tracker_of(server).use_at(document, root, params.position)
+            hits = await memories_for(context, use, outline) if use else []
         except (PostilError, OSError) as error:
             log.debug("No hover: %s", error)
             return None
-        if not memories:
+        if not use or not hits:
             return None
-        card = types.MarkupContent(types.MarkupKind.Markdown, hover_card(memories))
-        return types.Hover(card, document.range(word.line, word.start, word.end))
+        links_from = document.uri if server.options.get("hoverLinks") is True else None
+        card = hover_card(hits, links_from, plain=server.options.get("plainCards") is True)
+        span = document.range(use.line - 1, use.start, use.start + len(use.word))
+        return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, card), span)

@@ -1,0 +1,32 @@
+"""The anchor cache's part in a purge and in a reindex. It holds hashes, paths and names, and no memory's text."""
+
+import shutil
+from collections.abc import Sequence
+
+from postil_core.anchors.atlas import Atlases
+from postil_core.anchors.resolve import trail_file
+from postil_core.context import Context
+from postil_core.memories.memory import Memory
+from postil_core.memories.purge import Copy
+
+
+async def scrub_files(context: Context, versions: Sequence[Memory]) -> list[Copy]:
+    context.store.keep(Atlases).open.clear()
+    remaining = []
+    for scope in {memory.scope for memory in versions if memory.anchors}:
+        for cache in context.home.runtime(scope).glob("anchors/*"):
+            trails = {trail_file(cache, anchor) for memory in versions for anchor in memory.anchors}
+            for file in (cache / "places.json", *filter(None, trails)):
+                try:
+                    file.unlink(missing_ok=True)
+                except OSError:
+                    remaining.append(
+                        Copy(path=str(file), reason="It names the code that the memory was on. Delete it.")
+                    )
+    return remaining
+
+
+async def rebuild(context: Context) -> None:
+    context.store.keep(Atlases).open.clear()
+    for cache in context.home.root.glob("runtime/*/anchors"):
+        shutil.rmtree(cache, ignore_errors=True)

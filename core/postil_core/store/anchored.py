@@ -1,0 +1,43 @@
+"""Reading the anchors of memories, without the cost of the rest of them."""
+
+from collections.abc import Collection, Sequence
+
+from postil_core import clock
+from postil_core.store.db import Db, each
+
+_ANCHORED = "SELECT memory_id FROM links WHERE kind = 'path' AND scope = ?"
+_REV = "json_extract(snapshot, '$.rev')"
+
+
+async def revs(db: Db, scope: str, ids: Collection[str] | None = None) -> dict[str, str]:
+    """The current revision of each anchored memory that is not retired: of all, or of some."""
+    if ids is None:
+        return dict(await db.all(f"SELECT id, {_REV} FROM memories WHERE id IN ({_ANCHORED})", scope))
+    sql = (
+        f"SELECT m.id, {_REV} FROM json_each(?) CROSS JOIN memories m ON m.id = value"
+        " WHERE scope = ? AND retired = 0 AND json_array_length(snapshot, '$.anchors')"
+    )
+    return dict(await db.all(sql, each(ids), scope))
+
+
+async def anchors_json(db: Db, ids: Collection[str]) -> list[tuple[str, str, str]]:
+    """The id, the revision and the anchors of each."""
+    columns = f"m.id, {_REV}, json_extract(snapshot, '$.anchors')"
+    return await db.all(
+        f"SELECT {columns} FROM json_each(?) CROSS JOIN memories m ON m.id = value", each(ids)
+    )
+
+
+async def pointing_at(db: Db, targets: Sequence[tuple[str, str, str]], limit: int) -> list[tuple[str, str]]:
+    """For each kind of link, target and scope, the kind and the id of its best active memories.
+
+    It is one statement, since each is a trip to another thread and hover makes it for every word.
+    """
+    best = (
+        "SELECT * FROM (SELECT kind, memory_id FROM links l CROSS JOIN memories m ON m.id = l.memory_id"
+        " WHERE kind = ? AND target = ? AND l.scope = ? AND (expires IS NULL OR expires > ?)"
+        " ORDER BY standing DESC LIMIT ?)"
+    )
+    now = clock.stamp()
+    params = [param for target in targets for param in (*target, now, limit)]
+    return await db.all(" UNION ALL ".join([best] * len(targets)), *params) if targets else []

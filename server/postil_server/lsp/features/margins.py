@@ -1,0 +1,171 @@
+"""What is drawn beside anchored code: lenses, hints where it changed, and the actions on it."""
+
+import asyncio
+import contextlib
+from collections import defaultdict
+from typing import Any, NamedTuple
+
+from lsprotocol import types
+
+from postil_core.anchors.atlas import atlas_of
+from postil_core.anchors.entries import covers_file
+from postil_core.anchors.resolve import Placed
+from postil_core.anchors.shown import shown_memories
+from postil_core.errors import PostilError
+from postil_core.memories.excerpt import excerpt
+from postil_core.memories.memory import Memory
+from postil_server.lsp import commands
+from postil_server.lsp.documents import Document
+from postil_server.lsp.server import Sidecar
+from postil_server.lsp.tracking import relative_path, tracker_of
+
+# An editor waits for every server before it shows its menu of actions.
+_ACTIONS_WAIT_S = 1.0
+_ACTED_ON = 5
+
+
+class _Mark(NamedTuple):
+    memory: Memory
+    place: Placed
+
+    @property
+    def line(self) -> int:
+        """From 0. A memory on the whole file stands at its top."""
+        return (self.place.line or 1) - 1
+
+
+def register(server: Sidecar) -> None:
+    tracker, margins = tracker_of(server), _Margins(server)
+    tracker.listeners.append(margins.redraw)
+
+    async def look_now(*_: Document) -> None:
+        tracker.wake(urgent=True)
+
+    async def look_soon(_: Document) -> None:
+        tracker.wake()
+
+    server.on("started")(tracker.run)
+    server.on("changed")(look_soon)
+    server.on("closed")(margins.clear)
+    for event in ("opened", "saved", "closed", "store_changed", "folders_changed"):
+        server.on(event)(look_now)
+
+    @server.feature(types.TEXT_DOCUMENT_CODE_LENS)
+    async def code_lens(params: types.CodeLensParams) -> list[types.CodeLens]:
+        await margins.catch_up()
+        return await margins.lenses(server.documents.get(params.text_document.uri))
+
+    @server.feature(types.TEXT_DOCUMENT_CODE_ACTION)
+    async def code_action(params: types.CodeActionParams) -> list[types.CodeAction]:
+        if params.context.only:  # Such as the fixes that are run on save. Ours have no kind.
+            return []
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(margins.catch_up(), _ACTIONS_WAIT_S)
+        return await margins.actions(server.documents.get(params.text_document.uri), params.range)
+
+    @server.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)
+    def configured(params: types.DidChangeConfigurationParams) -> None:
+        if isinstance(params.settings, dict) and isinstance(ours := params.settings.get("postil"), dict):
+            server.options |= ours
+            tracker.wake(urgent=True)
+
+    commands.register(server)
+
+
+class _Margins:
+    def __init__(self, server: Sidecar) -> None:
+        self._server = server
+        self._drawn: dict[str, list[tuple[str, str]]] = {}
+
+    async def catch_up(self) -> None:
+        tracker_of(self._server).wake()
+        await tracker_of(self._server).settled()
+
+    async def redraw(self) -> None:
+        server, drawn = self._server, {}
+        for document in server.documents.all_open():
+            marks = await self._marks(document)
+            changed = [
+                m for m in marks if m.place.state == "changed" and server.options.get("hints") is not False
+            ]
+            server.set_diagnostics(document.uri, "anchors", [_hint(document, mark) for mark in changed])
+            if marks and server.options.get("codeLens") is not False:
+                drawn[document.uri] = [(mark.memory.id, f"{mark.place.state}:{mark.line}") for mark in marks]
+        workspace = server.client_capabilities.workspace
+        if drawn != self._drawn and workspace and workspace.code_lens and workspace.code_lens.refresh_support:
+            server.workspace_code_lens_refresh(None)
+        self._drawn = drawn
+
+    async def clear(self, document: Document) -> None:
+        self._server.set_diagnostics(document.uri, "anchors", [])
+
+    async def lenses(self, document: Document) -> list[types.CodeLens]:
+        by_line: dict[int, dict[str, _Mark]] = defaultdict(dict)
+        for mark in await self._marks(document) if self._server.options.get("codeLens") is not False else []:
+            by_line[mark.line][mark.memory.id] = mark
+        lenses = []
+        for line, marks in sorted(by_line.items()):
+            title = "1 memory" if len(marks) == 1 else f"{len(marks)} memories"
+            if any(mark.place.state == "changed" for mark in marks.values()):
+                title += " · code changed"
+            command = self._command(title, "openAny", ids=list(marks), uri=document.uri)
+            lenses.append(types.CodeLens(document.range(line), command))
+        return lenses
+
+    async def actions(self, document: Document, span: types.Range) -> list[types.CodeAction]:
+        if document.path is None:
+            return []
+        ends = {"start": span.start, "end": span.end}
+        selected = {side: {"line": at.line, "character": at.character} for side, at in ends.items()}
+        offered = [self._command("Add a memory here", "add", at={"uri": document.uri, "range": selected})]
+        marks = await self._marks(document)
+        here = [m for m in marks if m.line <= span.end.line and span.start.line < (m.place.last_line or 1)]
+        for memory, place in sorted(here, key=lambda mark: -mark.line)[:_ACTED_ON]:
+            titles = {"retire": "Retire memory"}
+            if place.state == "changed":
+                titles = {"confirm": "Confirm memory", "diff": "Show the diff for memory"} | titles
+            offered += [
+                self._command(f"{title}: {memory.name}", name, id=memory.id, uri=document.uri)
+                for name, title in titles.items()
+            ]
+        return [types.CodeAction(command.title, command=command) for command in offered]
+
+    async def _marks(self, document: Document) -> list[_Mark]:
+        try:
+            context = self._server.context(document.uri)
+            atlas = await atlas_of(context) if context.has_project else None
+            if (
+                not atlas
+                or not (path := relative_path(atlas.root, document.path))
+                or not (ids := atlas.near(path))
+            ):
+                return []
+            found = await shown_memories(context, await context.read(), ids)
+        except (PostilError, OSError):
+            return []
+        return [
+            _Mark(memory, place)
+            for memory in found
+            for place in atlas.places(memory)
+            if place.state != "detached" and (place.path == path or covers_file(place, path))
+        ]
+
+    def _command(self, title: str, name: str, **argument: Any) -> types.Command:
+        if self._server.options.get("clientCommands") is True:
+            return types.Command(title=title, command=f"postil.{name}", arguments=[argument])
+        return types.Command(title=title, command=commands.RUN, arguments=[{"action": name, **argument}])
+
+
+def _hint(document: Document, mark: _Mark) -> types.Diagnostic:
+    text, name = document.line(mark.line), (mark.place.symbol or "").rpartition(".")[2]
+    start = text.find(name) if name else -1
+    span = document.range(mark.line, start, start + len(name)) if start >= 0 else document.range(mark.line)
+    message = f"This code has changed since a memory was written: {excerpt(mark.memory.content)}"
+    return types.Diagnostic(
+        span,
+        message,
+        types.DiagnosticSeverity.Hint,
+        code="changed",
+        source="postil",
+        data={"id": mark.memory.id},
+    )

@@ -1,0 +1,185 @@
+"""Keeping anchors and outlines up to date with the editor, in the background, for hover to read."""
+
+import asyncio
+import contextlib
+import logging
+import time
+from collections import defaultdict
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+
+from lsprotocol import types
+
+from postil_core.anchors.atlas import Atlas, Atlases, atlas_of
+from postil_core.anchors.file import File
+from postil_core.anchors.outline import Outline, outline_of_text
+from postil_core.anchors.trees import LiveTree, stamp_of
+from postil_core.anchors.uses import Use, use_at
+from postil_core.context import Context
+from postil_core.errors import PostilError
+from postil_server.lsp.documents import Document
+from postil_server.lsp.parsing import Parsing
+from postil_server.lsp.server import Sidecar
+
+log = logging.getLogger(__name__)
+
+_TYPING_PAUSE_S = 0.15
+# Files change under an editor with no word to us. We look while somebody is active, and when git has been.
+_LOOK_AGAIN_S = 1.5
+
+
+@dataclass(frozen=True)
+class View:
+    """A document as the anchors were last resolved against it."""
+
+    document: Document
+    outline: Outline
+
+
+class Tracker:
+    def __init__(self, server: Sidecar) -> None:
+        self._server = server
+        self._parsing = Parsing()
+        self._views: dict[Path | None, View] = {}
+        self._unopened: Document | None = None
+        self._git_stamps: dict[Path, tuple[int, int]] = {}
+        self._wanted = asyncio.Event()
+        self._is_urgent = self._is_running = False
+        self._looked_at = 0.0
+        self._next_pass: asyncio.Future[None] | None = None
+        self._this_pass: asyncio.Future[None] | None = None
+        self.listeners: list[Callable[[], Awaitable[None]]] = []
+
+    def use_at(
+        self, document: Document, root: Path | None, position: types.Position
+    ) -> tuple[Use | None, Outline | None]:
+        """The word at a position, with the outline of its file if there is one yet. It never waits."""
+        view = self._views.get(document.path)
+        if document.version is None and document.path and (not view or view.document.lines != document.lines):
+            self._unopened = document
+            self.wake()
+        elif time.monotonic() - self._looked_at > _LOOK_AGAIN_S:
+            self.wake()
+        path = relative_path(root, document.path) or (f"/{document.path.name}" if document.path else "")
+        use = use_at(path, document.lines, position.line + 1, document.column(position))
+        if not use or not view:
+            return use, None
+        # After an edit above it, a line is as far from the end as it was.
+        grown = len(document.lines) - len(view.document.lines)
+        is_in_place = view.document.line(position.line) == document.line(position.line)
+        is_shifted = position.line >= grown and view.document.line(position.line - grown) == document.line(
+            position.line
+        )
+        return replace(use, shift=grown if is_shifted and not is_in_place else 0), view.outline
+
+    def wake(self, *, urgent: bool = False) -> None:
+        self._is_urgent |= urgent
+        self._wanted.set()
+
+    async def settled(self) -> None:
+        """Wait until all that has happened so far is taken into account."""
+        if self._is_running and self._wanted.is_set():
+            self._next_pass = self._next_pass or asyncio.get_running_loop().create_future()
+        if waited := self._next_pass or self._this_pass:
+            await asyncio.shield(waited)
+
+    async def run(self) -> None:
+        atlases = self._server.store.keep(Atlases)
+        atlases.run = self._parsing.run
+        atlases.buffers_in = lambda root: _changed_buffers(root, self._server.documents.all_open())
+        self._is_running = True
+        self.wake(urgent=True)
+        while True:
+            while not self._wanted.is_set():
+                with contextlib.suppress(TimeoutError):
+                    await asyncio.wait_for(self._wanted.wait(), _LOOK_AGAIN_S)
+                if any(_git_stamp(folder) != stamp for folder, stamp in self._git_stamps.items()):
+                    self.wake(urgent=True)
+            if not self._is_urgent:
+                await asyncio.sleep(_TYPING_PAUSE_S)
+            await self._pass()
+
+    async def _pass(self) -> None:
+        self._wanted.clear()
+        is_urgent, self._is_urgent = self._is_urgent, False
+        self._this_pass = this_pass = self._next_pass or asyncio.get_running_loop().create_future()
+        self._next_pass = None
+        try:
+            await self._look(is_urgent)
+            for listener in self.listeners:
+                await listener()
+        except Exception as error:
+            log.warning(
+                "Anchors were not followed: %s", error, exc_info=not isinstance(error, PostilError | OSError)
+            )
+        finally:
+            this_pass.set_result(None)
+
+    async def _look(self, is_urgent: bool) -> None:
+        server = self._server
+        sweeps = is_urgent or time.monotonic() - self._looked_at > _LOOK_AGAIN_S
+        if sweeps:
+            self._looked_at = time.monotonic()
+        documents = [*filter(None, [self._unopened]), *server.documents.all_open()]
+        grouped: dict[Atlas, dict[Path, Document]] = defaultdict(dict)
+        for uri, document in [
+            *((f.as_uri(), None) for f in server.folders),
+            *((d.uri, d) for d in documents),
+        ]:
+            if (context := server.context(uri)).has_project:
+                in_project = grouped[await self._atlas(context)]
+                if document and document.path:
+                    in_project[document.path] = document
+        views: dict[Path | None, View] = {}
+        for atlas, in_project in grouped.items():
+            db = await server.store.reader()
+            if await atlas.refresh(db, files="now" if is_urgent else "when_cheap" if sweeps else "never"):
+                server.protocol.notify("memory/didChange", {"scopes": ["project"]})
+            if atlas.saved.by_id:
+                views |= {path: await self._view(atlas, document) for path, document in in_project.items()}
+        self._views = views
+
+    async def _atlas(self, context: Context) -> Atlas:
+        if git_dir := (await context.project()).tree.git_dir:
+            self._git_stamps[git_dir] = _git_stamp(git_dir)
+        return await atlas_of(context)
+
+    async def _view(self, atlas: Atlas, document: Document) -> View:
+        if (view := self._views.get(document.path)) and view.document is document:
+            return view
+        path = relative_path(atlas.root, document.path)
+        return View(
+            document, await self._parsing.run(outline_of_text, path, document.text) if path else Outline()
+        )
+
+
+@lru_cache(maxsize=1)
+def tracker_of(server: Sidecar) -> Tracker:
+    return Tracker(server)
+
+
+@lru_cache(maxsize=1024)
+def relative_path(root: Path | None, path: Path | None) -> str | None:
+    """None outside the project."""
+    real = path.resolve() if path else None
+    return real.relative_to(root).as_posix() if root and real and real.is_relative_to(root) else None
+
+
+def _changed_buffers(root: Path, documents: list[Document]) -> dict[str, str]:
+    paths = {path: document for document in documents if (path := relative_path(root, document.path))}
+    return {
+        path: document.text
+        for path, document in paths.items()
+        if hash(document.text) != _text_hash(root, path, stamp_of(f"{root}/{path}"))
+    }
+
+
+@lru_cache(maxsize=256)
+def _text_hash(root: Path, path: str, stamp: int) -> int:
+    return hash((LiveTree(root).file(path) or File(path, b"\0")).text)
+
+
+def _git_stamp(git_dir: Path) -> tuple[int, int]:
+    return stamp_of(f"{git_dir}/HEAD"), stamp_of(f"{git_dir}/index")

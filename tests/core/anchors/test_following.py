@@ -1,0 +1,232 @@
+import shutil
+
+import pytest
+
+from tests.support.repos import Repo
+from tests.support.shops import NOTE, PYTHON, SHOPS, places
+
+every_language = pytest.mark.parametrize("shop", SHOPS.values(), ids=SHOPS)
+
+
+def noted(postil, repo, shop=PYTHON, place=None, files=None):
+    repo.commit(files or {shop.file(): shop.text()})
+    postil(
+        "save", "--name", "rounding", "--content", NOTE, "--at", place or f"{shop.file()}::{shop.symbol()}"
+    )
+
+
+@every_language
+def test_a_note_follows_its_code_and_never_lands_on_a_namesake(postil, repo, shop):
+    noted(postil, repo, shop)
+    path, moved = shop.file(), shop.file("basket")
+    line = postil("check")["anchors"][0]["line"]
+    above = f"{shop.comment} one\n{shop.comment} two\n"
+
+    repo.write({path: above + shop.text()})
+    assert [(a["state"], a["line"]) for a in postil("check")["anchors"]] == [("fresh", line + 2)]
+    repo.commit({path: shop.reformatted(shop.text())})
+    assert places(postil) == [("fresh", path, shop.symbol())]
+    repo.git("mv", path, moved)
+    assert places(postil) == [("fresh", moved, shop.symbol())]
+    repo.write({moved: shop.text(Cart=["size", "grand_total"], Invoice=["total"])})
+    assert places(postil) == [("fresh", moved, shop.symbol(name="grand_total"))]
+    repo.commit()
+    repo.write({moved: shop.text(Cart=["size"], Invoice=["total"])})
+    assert [state for state, _, _ in places(postil)] == ["detached"]
+    repo.commit()
+    assert [state for state, _, _ in places(postil)] == ["detached"]
+
+
+@every_language
+def test_another_branch_detaches_and_destroys_nothing(postil, repo, shop):
+    repo.commit({shop.file(): shop.text(Cart=["size"], Invoice=["total"])})
+    repo.git("switch", "-qc", "feature")
+    noted(postil, repo, shop)
+    repo.git("switch", "-q", "main")
+    assert places(postil) == [("detached", shop.file(), shop.symbol())]
+    repo.git("switch", "-q", "feature")
+    assert places(postil) == [("fresh", shop.file(), shop.symbol())]
+    assert postil("get", "rounding")["retired"] is None
+
+
+@every_language
+def test_a_new_name_owner_file_and_body_at_once(postil, repo, shop):
+    noted(postil, repo, shop)
+    repo.write(
+        {
+            shop.file(): shop.text(Cart=["size"], Invoice=["total"]),
+            shop.file("pricing"): shop.text(edited=True, Pricing=["amount_due"]),
+        }
+    )
+    assert places(postil) == [("changed", shop.file("pricing"), shop.symbol("Pricing", "amount_due"))]
+
+
+@every_language
+def test_a_renamed_class_is_the_same_code(postil, repo, shop):
+    noted(postil, repo, shop)
+    repo.write({shop.file(): shop.text(Basket=["size", "total"], Invoice=["total"])})
+    assert places(postil) == [("fresh", shop.file(), shop.symbol("Basket"))]
+
+
+@pytest.mark.parametrize("committed", [True, False])
+def test_a_twin_in_another_file_is_not_taken_for_it(postil, repo, committed):
+    repo.write(
+        {"src/cart.py": PYTHON.text(Cart=["size", "total"]), "src/bill.py": PYTHON.text(Invoice=["total"])}
+    )
+    if committed:
+        repo.commit()
+    postil("add", NOTE, "--at", "src/cart.py::Cart.total")
+    repo.write({"src/cart.py": PYTHON.text(Cart=["size"])})
+    assert places(postil) == [("detached", "src/cart.py", "Cart.total")]
+
+
+def test_a_small_function_is_not_replaced_by_one_that_only_looks_like_it(postil, repo):
+    noted(postil, repo, place="a.py::total", files={"a.py": "def total(self):\n    return sum(self.items)\n"})
+    repo.write({"a.py": "def count(self):\n    return len(self.items)\n"})
+    assert places(postil) == [("detached", "a.py", "total")]
+    repo.write({"a.py": "def grand_total(self):\n    return sum(self.items) + self.tax\n"})
+    assert places(postil) == [("changed", "a.py", "grand_total")]
+    repo.write({"a.py": "def amount(self):\n    return sum(self.items)\n"})
+    assert places(postil) == [("fresh", "a.py", "amount")]
+
+
+def test_a_recursive_function_is_fresh_after_a_rename(postil, repo):
+    code = "def walk(node):\n    return [walk(child) for child in node.children]\n"
+    noted(postil, repo, place="a.py::walk", files={"a.py": code})
+    repo.write({"a.py": code.replace("walk", "visit")})
+    assert places(postil) == [("fresh", "a.py", "visit")]
+
+
+def test_the_code_is_followed_when_something_else_takes_its_name(postil, repo):
+    noted(postil, repo)
+    taken = PYTHON.text(Cart=["size", "net"]) + "  def total(self):\n    raise NotImplementedError\n"
+    repo.write({"src/cart.py": taken})
+    assert places(postil) == [("fresh", "src/cart.py", "Cart.net")]
+
+
+def test_overloads_are_told_apart(postil, repo):
+    by_int, by_text = (
+        "  int add(int n) { return count + n; }\n",
+        "  int add(String n) { return count + n.length(); }\n",
+    )
+    noted(postil, repo, place="A.java:3", files={"A.java": f"class A {{\n{by_int}{by_text}}}\n"})
+
+    def found(*methods):
+        repo.write({"A.java": f"class A {{\n{''.join(methods)}}}\n"})
+        return [(a["state"], a["line"]) for a in postil("check")["anchors"]]
+
+    assert found(by_text, by_int) == [("fresh", 2)]
+    assert found(by_text.replace("String n", "String n, int m"), by_int) == [("changed", 2)]
+    assert found(by_int)[0][0] == "detached"
+
+
+def test_history_leads_through_changes_that_leave_nothing_alike(postil, repo):
+    steps = [f"    stage_{n}(input_{n}, mode_{n})\n" for n in range(16)]
+    noted(postil, repo, place="a.py::first", files={"a.py": "def first():\n" + "".join(steps[:8])})
+    for n, name in enumerate(["first", "second", "second", "third", "third", "third", "last", "last"], 1):
+        repo.commit({"a.py": f"def {name}():\n" + "".join(steps[n : n + 8])})
+    repo.git("mv", "a.py", "b.py")
+    assert places(postil) == [("changed", "b.py", "last")]
+
+
+@pytest.mark.parametrize("how", ["shallow", "rebased"])
+def test_the_original_commit_may_be_gone(postil, repo, tmp_path, how):
+    remote = "https://example.invalid/shop.git"
+    repo.git("remote", "add", "origin", remote)
+    noted(
+        postil,
+        repo,
+        files={"src/cart.py": PYTHON.text(), **{f"m{n}.py": f"def f{n}(): pass" for n in range(20)}},
+    )
+    repo.git("mv", "src/cart.py", "src/basket.py")
+    repo.write({"src/basket.py": PYTHON.text(edited=True, Cart=["size", "grand_total"], Invoice=["total"])})
+    repo.git("commit", "-qam", "Rename", *(["--amend"] if how == "rebased" else []))
+    clone = Repo(tmp_path / "clone")
+    repo.git("clone", "-q", *(["--depth=1"] if how == "shallow" else []), repo.root.as_uri(), clone.root)
+    clone.git("remote", "set-url", "origin", remote)
+    assert places(postil.at(clone.root)) == [("changed", "src/basket.py", "Cart.grand_total")]
+    clone.write({"src/basket.py": PYTHON.text(Cart=["size"], Invoice=["total"])})
+    assert places(postil.at(clone.root))[0][0] == "detached"
+
+
+def test_each_work_tree_has_its_own_answer(postil, repo, tmp_path):
+    noted(postil, repo)
+    other = Repo(tmp_path / "other")
+    repo.git("worktree", "add", "-q", other.root)
+    other.write({"src/cart.py": PYTHON.text(edited=True)})
+    assert places(postil.at(other.root)) == [("changed", "src/cart.py", "Cart.total")]
+    assert places(postil) == [("fresh", "src/cart.py", "Cart.total")]
+
+
+def test_code_that_was_cut_is_found_once_it_is_pasted(postil, repo):
+    noted(postil, repo)
+    repo.write({"src/cart.py": PYTHON.text(Cart=["size"], Invoice=["total"])})
+    assert places(postil)[0][0] == "detached"
+    repo.write({"src/pricing.py": PYTHON.text(edited=True, Pricing=["total"])})
+    assert postil("get", "rounding")["anchors"][0]["symbol"] == "Pricing.total"
+
+
+def test_a_folder_without_git(postil, repo):
+    noted(postil, repo, place="README.md")
+    shutil.rmtree(repo.root / ".git")
+    postil("add", "`Cart.total` is in cents.")
+    (repo.root / "src/cart.py").rename(repo.root / "basket.py")
+    assert ("fresh", "basket.py", "Cart.total") in places(postil)
+
+
+CONFIG = """\
+web:
+  host: shop.example
+  timeout: 30
+  workers: 4
+queue:
+  broker: local
+  timeout: 30
+  retries: 5
+"""
+
+
+@pytest.mark.parametrize(
+    ("edited", "state", "line"),
+    [
+        ("# Settings\n\n" + CONFIG, "fresh", 9),
+        (CONFIG.replace("  ", "    ").replace("\n", "\r\n"), "fresh", 7),
+        (CONFIG.replace("30\n  retries", "90\n  retries"), "changed", 7),
+        (CONFIG.replace("30\n  workers", "90\n  workers"), "fresh", 7),
+        (CONFIG.replace("  timeout: 30\n  retries", "  retries"), "detached", 7),
+        (CONFIG.partition("queue")[0], "detached", 7),
+        ("queue" + CONFIG.partition("queue")[2] + CONFIG.partition("queue")[0], "fresh", 3),
+    ],
+)
+def test_a_line_is_known_by_its_surroundings(postil, repo, edited, state, line):
+    noted(postil, repo, place="app.yml:7", files={"app.yml": CONFIG})
+    repo.write({"app.yml": edited})
+    assert places(postil) == [(state, "app.yml", line)]
+
+
+def test_lines_of_code_outlast_a_formatter_and_a_move(postil, repo):
+    text = PYTHON.text(Cart=["size", "total"])
+    noted(postil, repo, place="src/cart.py:5-6", files={"src/cart.py": text})
+    repo.git("mv", "src/cart.py", "src/basket.py")
+    repo.write({"src/basket.py": PYTHON.reformatted(text)})
+    assert [(a["state"], a["path"], a["line"], a["lastLine"]) for a in postil("check")["anchors"]] == [
+        ("fresh", "src/basket.py", 5, 8)
+    ]
+
+
+def test_a_line_that_gains_an_ending_has_changed(postil, repo):
+    noted(postil, repo, place="a.txt:2", files={"a.txt": "first line\nlimit = base times two\nlast line\n"})
+    repo.write({"a.txt": "first line\nlimit = base times two plus one\nlast line\n"})
+    assert places(postil) == [("changed", "a.txt", 2)]
+
+
+@pytest.mark.parametrize(("name", "data"), [("app.yml", CONFIG.encode()), ("logo.png", b"\x89PNG\0\1\2")])
+def test_a_whole_file_is_followed(postil, repo, name, data):
+    noted(postil, repo, place=name, files={name: data, f"copy-{name}": data})
+    repo.git("mv", name, f"new-{name}")
+    repo.commit()
+    assert places(postil) == [("fresh", f"new-{name}", None)]
+    repo.write({f"new-{name}": data + b"more"})
+    assert places(postil) == [("changed", f"new-{name}", None)]
+    (repo.root / f"new-{name}").unlink()
+    assert places(postil)[0][0] == "detached"
