@@ -61,6 +61,9 @@ def _split_note(path: PurePath, fields: Fields, body: Iterable[str]) -> Iterator
 
 def _shared_by_all(fields: Fields) -> Item:
     memory_type, tags = fields.type_and_tags()
+    if memory_type == "workflow":
+        # Ours is a runbook with a schema, which a note about a workflow is not.
+        memory_type, tags = "project", [*tags, kind_tag(memory_type)]
     return Item(
         1,
         "",

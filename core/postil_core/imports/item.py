@@ -1,6 +1,7 @@
-"""What a reader makes of a file: items to save, and items that it had to give up on."""
+"""What a reader makes of a file: items to save, rows of our own export, and what it gave up on."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from postil_core.memories.memory import MemoryType
 
@@ -23,6 +24,7 @@ class Item:
     expires: str | None = None
     retired: str | None = None
     pinned: bool = False
+    local_only: bool = False
     globs: list[str] = field(default_factory=list)
     places: list[str] = field(default_factory=list)
 
@@ -34,3 +36,15 @@ class BadItem:
     line: int
     code: str
     message: str
+
+
+@dataclass(frozen=True)
+class Exported:
+    """A row of Postil's own export."""
+
+    line: int
+    row: dict[str, Any]
+    intact: bool
+
+
+Entry = Item | Exported | BadItem

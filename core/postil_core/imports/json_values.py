@@ -25,7 +25,7 @@ def values_by_line(text: TextIO) -> Iterator[Value | BadItem]:
     for number, line in numbered_lines(text):
         # Joined files have marks in the middle, and the lines of an array end in commas.
         if source := line.strip(" \t\n\ufeff\x1a").removesuffix(","):
-            yield fault_in(number, line) or _parse(number, source)
+            yield fault_in(number, line) or parse_value(number, source)
 
 
 def values_in_sequence(text: TextIO) -> Iterator[Value | BadItem]:
@@ -45,12 +45,12 @@ def values_in_sequence(text: TextIO) -> Iterator[Value | BadItem]:
             )
             yield BadItem(line, "invalid_json", message)
             return
-        yield fault_in(line, source) or _parse(line, source)
+        yield fault_in(line, source) or parse_value(line, source)
     if in_array:
         yield BadItem(window.line, "invalid_json", "The array is never closed. The file may be cut short.")
 
 
-def _parse(line: int, source: str) -> Value | BadItem:
+def parse_value(line: int, source: str) -> Value | BadItem:
     if _is_too_deep(source):
         return BadItem(line, "limit_exceeded", f"Its nesting is deeper than the limit of {IMPORT_NESTING}.")
     try:

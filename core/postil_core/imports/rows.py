@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 
 from postil_core.errors import RefusedError
+from postil_core.exports.record import ENVELOPE, FORMAT, is_intact
 from postil_core.imports.fields import Fields, kind_tag
-from postil_core.imports.item import BadItem, Item
+from postil_core.imports.item import BadItem, Entry, Exported, Item
 
 _CONTENT_KEYS = ("content", "text", "memory", "body", "note")
 _LIST_KEYS = ("memories", "results", "items", "notes", "records", "data", "entities", "relations")
 
 
-def read_row(line: int, data: object) -> Iterator[Item | BadItem]:
+def read_row(line: int, data: object) -> Iterator[Entry]:
     if isinstance(data, list):
         for element in data:
             yield from read_row(line, element)
@@ -18,14 +19,26 @@ def read_row(line: int, data: object) -> Iterator[Item | BadItem]:
         yield Item(line, data.strip())
     elif not isinstance(data, dict):
         yield BadItem(line, "invalid_item", 'Expected an object such as {"content": "..."}.')
+    elif isinstance(envelope := data.get(ENVELOPE), dict):
+        if isinstance(found := envelope.get("format"), int) and found > FORMAT:
+            message = (
+                f"A newer Postil exported this (format {found}; this one reads {FORMAT}). Upgrade Postil."
+            )
+            yield BadItem(line, "unknown_format", message)
+        else:
+            yield Exported(line, data, is_intact(data))
     else:
-        try:
-            yield from _read_object(line, Fields(data))
-        except RefusedError as error:
-            yield BadItem(line, error.code, error.message)
+        yield from as_items(line, data)
 
 
-def _read_object(line: int, fields: Fields) -> Iterator[Item | BadItem]:
+def as_items(line: int, row: dict[str, object]) -> Iterator[Entry]:
+    try:
+        yield from _read_object(line, Fields(row))
+    except RefusedError as error:
+        yield BadItem(line, error.code, error.message)
+
+
+def _read_object(line: int, fields: Fields) -> Iterator[Entry]:
     if content := fields.text(*_CONTENT_KEYS):
         yield _memory(line, content, fields)
     elif fields.raw("observations") is not None:
@@ -55,6 +68,7 @@ def _memory(line: int, content: str, fields: Fields) -> Item:
         expires=fields.date("expires", "expires_at"),
         retired=fields.date("retired", "valid_until"),
         pinned=fields.flag("pinned"),
+        local_only=fields.flag("localOnly"),
         places=[place] if (place := fields.text("at")) else [],
     )
 

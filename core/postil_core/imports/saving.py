@@ -1,0 +1,130 @@
+"""Putting batches of items through the write pipeline, for good or as a rehearsal."""
+
+import tempfile
+from collections.abc import Sequence
+from contextlib import AsyncExitStack
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from postil_core.context import Context
+from postil_core.errors import NotFoundError, PostilError, RefusedError
+from postil_core.imports.drafting import Drafter
+from postil_core.imports.item import Item
+from postil_core.imports.report import Report
+from postil_core.imports.sources import Source
+from postil_core.memories.memory import Memory, content_digest
+from postil_core.store import memories, revisions
+from postil_core.store.db import Db
+from postil_core.store.home import Home
+from postil_core.store.store import Store
+from postil_core.writing.pipeline import store_screened
+from postil_core.writing.result import WriteResult
+from postil_core.writing.writer import Writer
+
+
+class _Draft(NamedTuple):
+    source: Source
+    item: Item
+    memory: Memory
+
+
+class _Onlooker(Writer):
+    """Lets the pipeline compare drafts with the store, and stores none."""
+
+    async def create(self, memories: Sequence[Memory]) -> None:
+        return
+
+
+@dataclass
+class Saver:
+    stack: AsyncExitStack
+    context: Context
+    drafter: Drafter
+    report: Report
+    dry_run: bool
+
+    async def save(self, items: Sequence[tuple[Source, Item]]) -> None:
+        db = await self.context.read()
+        drafts = await self._linked(await self._unseen(db, self._screened(items)))
+        if self.dry_run:
+            drafts = await self._store(_Onlooker(self.context, db), drafts)
+        if not drafts:
+            return
+        async with (self._scratch if self.dry_run else self.context).write() as writer:
+            # Looked up again under the lock: another process may be importing the same file.
+            drafts = await self._store(writer, await self._unseen(writer.db, drafts))
+            await self.drafter.scopes.record(writer.db, {each.memory.scope for each in drafts})
+        self.report.warn(*writer.warnings)
+        for source, item, memory in drafts:
+            self.report.saved(source, item.line, memory.content)
+            self.report.note_scope(memory.scope)
+
+    @cached_property
+    def _scratch(self) -> Context:
+        """An empty store, where a rehearsal finds out which items stand in each other's way."""
+        store = Store(Home(Path(self.stack.enter_context(tempfile.TemporaryDirectory(prefix="postil-")))))
+        self.stack.push_async_callback(store.close)
+        return Context(store, None)
+
+    def _screened(self, items: Sequence[tuple[Source, Item]]) -> list[_Draft]:
+        drafts = []
+        for source, item in items:
+            try:
+                drafts.append(_Draft(source, item, self.drafter.screened(source, item)))
+            except RefusedError as error:
+                self.report.failed(source, item.line, error.code, error.message)
+        return drafts
+
+    async def _linked(self, drafts: list[_Draft]) -> list[_Draft]:
+        linked = []
+        for each in drafts:
+            try:
+                linked.append(each._replace(memory=await self.drafter.linked(*each)))
+            except (RefusedError, NotFoundError) as error:
+                self.report.failed(each.source, each.item.line, error.code, error.message)
+        return linked
+
+    async def _unseen(self, db: Db, drafts: list[_Draft]) -> list[_Draft]:
+        ids = [each.memory.id for each in drafts]
+        seen = {*await memories.by_ids(db, ids), *await revisions.purged_among(db, ids)}
+        unseen = []
+        for each in drafts:
+            if each.memory.id in seen:
+                self.report.count(each.source, "unchanged")
+            else:
+                seen.add(each.memory.id)
+                unseen.append(each)
+        return unseen
+
+    async def _store(self, writer: Writer, drafts: list[_Draft]) -> list[_Draft]:
+        """Returns those that were saved, and reports the rest."""
+        policy, saved = self.drafter.policy, []
+        # A retired item is history: it may resemble what replaced it, and must not keep that out.
+        retired = [each for each in drafts if each.memory.retired]
+        active = [each for each in drafts if not each.memory.retired]
+        for group, rules in ((retired, replace(policy, keep_similar=True)), (active, policy)):
+            results = await store_screened(writer, [each.memory for each in group], rules) if group else []
+            for each, result in zip(group, results, strict=True):
+                if isinstance(result, WriteResult) and result.status == "saved":
+                    saved.append(each)
+                else:
+                    await self._report_unsaved(writer.db, each, result)
+        return saved
+
+    async def _report_unsaved(self, db: Db, unsaved: _Draft, result: WriteResult | PostilError) -> None:
+        source, item, memory = unsaved
+        if isinstance(result, PostilError):
+            self.report.failed(source, item.line, result.code, result.message)
+        elif result.status == "similar_found":
+            self.report.skipped(source, item.line, result.candidates, same_name=False)
+        elif not memory.name or await _has_text(db, result.id or "", memory.content):
+            self.report.count(source, "unchanged")
+        else:
+            self.report.skipped(source, item.line, result.candidates, same_name=True)
+
+
+async def _has_text(db: Db, memory_id: str, content: str) -> bool:
+    stored = (await memories.by_ids(db, [memory_id])).get(memory_id)
+    return stored is not None and content_digest(stored.content) == content_digest(content)
