@@ -66,8 +66,10 @@ async def _parts(context: Context, request: ExportRequest, result: ExportResult)
         yield f"{markdown.MARK}\n"
     for scope in scopes:
         owner = known.get(scope)
-        project = None if owner is None else ExportedProject(
-            name=owner.name, keys=[*owner.keys], first_commit=owner.first_commit
+        project = (
+            None
+            if owner is None
+            else ExportedProject(name=owner.name, keys=[*owner.keys], first_commit=owner.first_commit)
         )
         heading = markdown.write_heading(owner.name if owner else scope)
         async for batch in memories.batches(db, memories.Filter(scopes=[scope], life="any")):

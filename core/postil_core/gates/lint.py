@@ -48,15 +48,17 @@ def lint(memory: Memory, *, tags_expected: bool, named_by_author: bool) -> list[
 
 def _advice(memory: Memory, *, tags_expected: bool, named_by_author: bool) -> Iterator[tuple[str, str]]:
     prose = re.sub(_CODE_OR_LINK, " ", memory.content[:_LINTED_CHARS])
+    # A runbook is YAML: its commands are bare, and it is as long as its steps.
+    is_note = memory.type != "workflow"
     if tags_expected and not memory.tags:
         yield "no_tags", "It has no tags. One or two make it easier to find."
-    if len(memory.content) > LONG_CONTENT_CHARS:
+    if is_note and len(memory.content) > LONG_CONTENT_CHARS:
         yield "content_long", f"It is over {LONG_CONTENT_CHARS:,} characters. Keep to one fact a memory."
     if re.search(_RELATIVE_DATE, prose):
         yield "relative_date_language", 'Words such as "recently" go stale. Give a date or a version.'
     if named_by_author and _is_vague(memory.name):
         yield "vague_name", "Its name does not say what it is about. Name the subject."
-    if re.search(_BARE_PATH, prose) or re.search(_BARE_COMMAND, prose):
+    if is_note and re.search(f"{_BARE_PATH}|{_BARE_COMMAND}", prose):
         yield "claims_outside_backticks", "Put paths and commands in backticks, so that they can be checked."
 
 

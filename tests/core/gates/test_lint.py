@@ -49,3 +49,7 @@ def test_a_vague_name_is_held_against_its_author_only(name):
 @pytest.mark.parametrize("name", ["test-database", "ci", "缓存"])
 def test_a_name_with_a_subject_is_not_vague(name):
     assert codes(name=name) == []
+
+
+def test_a_runbook_may_be_long_and_hold_bare_commands():
+    assert codes("steps:\n" + "  - run: npm test\n" * 100, type="workflow") == []

@@ -6,7 +6,9 @@ import pytest
 from tests.support.cli import Postil
 from tests.support.repos import Repo
 
-AWKWARD = "  # Heading\n\n<!-- postil:memory -->\n\\<!-- postil:fields {} -->\n```\nunclosed --> 北 \u2028 \n\n"
+AWKWARD = (
+    "  # Heading\n\n<!-- postil:memory -->\n\\<!-- postil:fields {} -->\n```\nunclosed --> 北 \u2028 \n\n"
+)
 TOKEN = "ghp" + "_" + "a1B2c3" * 6
 
 
@@ -105,14 +107,19 @@ def test_an_edited_export_passes_the_gates_like_any_other_file(postil, other, tm
     edited = file.read_text().replace("whole cents", "integers").replace("by hand", f"with {TOKEN}")
     file.write_text(edited.replace("\n", "\r\n"), "utf-16", newline="")
     result = other("import", file, person=True)
-    assert ([problem["code"] for problem in result["problems"]], warnings(result)) == (["secret_detected"], ["export_edited"])
+    assert ([problem["code"] for problem in result["problems"]], warnings(result)) == (
+        ["secret_detected"],
+        ["export_edited"],
+    )
     assert {row["content"]: row["source"] for row in rows(other)} == {
         "Prices are integers": "import",
         "Tiles are square": "manual",
     }
 
 
-def test_a_project_is_known_again_in_another_folder_and_a_stranger_is_kept_apart(postil, other, repo, tmp_path, file):
+def test_a_project_is_known_again_in_another_folder_and_a_stranger_is_kept_apart(
+    postil, other, repo, tmp_path, file
+):
     postil("add", "Prices are whole cents")
     postil("export", file)
     moved = other.at(shutil.copytree(repo.root, tmp_path / "moved"))

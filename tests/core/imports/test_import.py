@@ -13,7 +13,10 @@ TOKEN = "ghp" + "_" + "a1B2c3" * 6
 
 
 def lines(*rows):
-    return "".join(json.dumps(row if isinstance(row, dict) else {"content": row}, ensure_ascii=False) + "\n" for row in rows)
+    return "".join(
+        json.dumps(row if isinstance(row, dict) else {"content": row}, ensure_ascii=False) + "\n"
+        for row in rows
+    )
 
 
 def counts(result):
@@ -88,7 +91,11 @@ def test_secrets_can_be_redacted(postil, take):
 
 @pytest.mark.parametrize(
     ("name", "data", "code"),
-    [("a.tgz", b"\x1f\x8b\x08\0", "unknown_format"), ("a.csv", "a,b\n", "unknown_format"), ("a.md", b"\x89PNG\0\0", "unknown_format")],
+    [
+        ("a.tgz", b"\x1f\x8b\x08\0", "unknown_format"),
+        ("a.csv", "a,b\n", "unknown_format"),
+        ("a.md", b"\x89PNG\0\0", "unknown_format"),
+    ],
 )
 def test_a_file_of_another_kind_is_refused_and_makes_no_store(postil, take, name, data, code):
     assert take(name, data, status=2)["error"]["code"] == code
@@ -106,7 +113,9 @@ def test_nothing_is_written_when_a_file_is_missing_too_large_or_all_bad(postil, 
 
 def test_alike_items_wait_for_keep_similar_and_a_name_is_never_overwritten(postil, take):
     postil("save", "--name", "cents", "--content", FACTS[0])
-    data = lines("fetch_tile retries 3 times", "fetch_tile retries 5 times", {"name": "cents", "content": "Other"})
+    data = lines(
+        "fetch_tile retries 3 times", "fetch_tile retries 5 times", {"name": "cents", "content": "Other"}
+    )
     result = take("m.jsonl", data)
     assert problems(result) == [(2, "similar_found"), (3, "duplicate_found")]
     assert counts(take("m.jsonl", data, "--keep-similar")) == {"saved": 1, "unchanged": 1, "duplicate": 1}
@@ -131,7 +140,9 @@ def test_two_processes_importing_one_file_store_it_once(postil, repo):
 
 def test_a_dry_run_writes_nothing_and_foretells_the_real_one(postil, take, monkeypatch):
     monkeypatch.setattr(importing, "_BATCH_ITEMS", 2)
-    data = lines("fetch_tile retries 3 times", *FACTS, "fetch_tile retries 5 times", "Prices are in whole cents")
+    data = lines(
+        "fetch_tile retries 3 times", *FACTS, "fetch_tile retries 5 times", "Prices are in whole cents"
+    )
     assert counts(take("m.jsonl", data, "--dry-run")) == {"saved": 4, "similar": 2}
     assert not postil.home.exists()
 
@@ -153,7 +164,13 @@ def test_mnemark_rows_keep_their_scope_tags_confidence_and_retirement(postil, re
     repo.git("remote", "add", "origin", "git@example.com:Acme/Shop.git")
     row = {"type": "feedback", "tags": '["a", "b"]', "confidence": "low", "created_at": "2026-03-14 09:30:00"}
     rows = [
-        {**row, "name": "old", "content": "Retry 3 times", "scope": "project:acme/shop", "valid_until": "2026-04-01T00:00:00Z"},
+        {
+            **row,
+            "name": "old",
+            "content": "Retry 3 times",
+            "scope": "project:acme/shop",
+            "valid_until": "2026-04-01T00:00:00Z",
+        },
         {**row, "name": "new", "content": "Retry 5 times", "scope": "project:acme/shop", "valid_until": None},
         {**row, "name": "mine", "content": FACTS[0], "scope": "global"},
         {**row, "name": "theirs", "content": FACTS[1], "scope": "project:acme/maps"},
@@ -168,8 +185,16 @@ def test_mnemark_rows_keep_their_scope_tags_confidence_and_retirement(postil, re
 
 
 def test_the_mcp_memory_servers_graph_becomes_sentences(postil, take):
-    entity = {"type": "entity", "name": "Tiler", "entityType": "Service", "observations": ["listens on 8080, only"]}
-    take("memory.jsonl", lines(entity, {"type": "relation", "from": "Shop", "to": "Tiler", "relationType": "depends_on"}))
+    entity = {
+        "type": "entity",
+        "name": "Tiler",
+        "entityType": "Service",
+        "observations": ["listens on 8080, only"],
+    }
+    take(
+        "memory.jsonl",
+        lines(entity, {"type": "relation", "from": "Shop", "to": "Tiler", "relationType": "depends_on"}),
+    )
     assert {text: row["tags"] for text, row in stored(postil).items()} == {
         "Tiler: listens on 8080, only": ["kind:service"],
         "Shop depends on Tiler": ["kind:relation"],
@@ -194,7 +219,10 @@ def test_what_a_file_names_is_linked_and_shows_on_hover(postil, repo, start_side
     taxed = rows["`cart_total` includes tax"]
     assert (taxed["description"], taxed["provenance"]["files"]) == ("api > Money", ["api/AGENTS.md:3"])
     sidecar = start_sidecar().initialize(repo.root)
-    at = {"textDocument": {"uri": (repo.root / "api/cart.py").as_uri()}, "position": {"line": 0, "character": 6}}
+    at = {
+        "textDocument": {"uri": (repo.root / "api/cart.py").as_uri()},
+        "position": {"line": 0, "character": 6},
+    }
     assert "includes tax" in str(sidecar.request("textDocument/hover", at))
 
 
@@ -222,7 +250,9 @@ def test_discovery_previews_each_source_of_this_repository_and_no_other(postil, 
             f"{ollama}/global/MEMORY.md": "- I like short answers\n",
             f"{ollama}/projects/shop-1/metadata.json": json.dumps({"gitRoot": str(repo.root.resolve())}),
             f"{ollama}/projects/shop-1/MEMORY.md": "- Refunds take a week\n",
-            f"{ollama}/projects/maps-2/metadata.json": json.dumps({"gitRemote": "git@example.com:a/maps.git"}),
+            f"{ollama}/projects/maps-2/metadata.json": json.dumps(
+                {"gitRemote": "git@example.com:a/maps.git"}
+            ),
             f"{ollama}/projects/maps-2/MEMORY.md": "- Another project's note\n",
         }
     )

@@ -26,7 +26,9 @@ def test_an_array_is_cut_into_its_elements_wherever_the_chunks_end(elements, ind
 
 
 def test_a_broken_element_fails_alone_with_its_line():
-    first, broken, last, cut = values_in_sequence(io.StringIO('[\n{"a": 1},\n{"a":\n nope},\n{"a": 3},\n{"a": "x'))
+    first, broken, last, cut = values_in_sequence(
+        io.StringIO('[\n{"a": 1},\n{"a":\n nope},\n{"a": 3},\n{"a": "x')
+    )
     assert (first, last) == (Value(2, {"a": 1}), Value(5, {"a": 3}))
     assert [(type(bad), bad.line) for bad in (broken, cut)] == [(BadItem, 4), (BadItem, 6)]
 
@@ -55,7 +57,12 @@ def test_dates_as_people_spell_them(spelling, meant):
 
 @pytest.mark.parametrize(
     ("spelling", "cause"),
-    [("03/04/2026", "day or month first"), ("14/03/26", "four digits"), ("soon", "not a date"), ("2026-13-40", "not a date")],
+    [
+        ("03/04/2026", "day or month first"),
+        ("14/03/26", "four digits"),
+        ("soon", "not a date"),
+        ("2026-13-40", "not a date"),
+    ],
 )
 def test_a_date_is_never_guessed(spelling, cause):
     with pytest.raises(DateError, match=cause):
