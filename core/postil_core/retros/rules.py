@@ -19,6 +19,8 @@ UNUSED_AFTER = timedelta(days=30)
 _RUNS_JUDGED = 5
 _REPEATS = 3
 _MOST_EVIDENCE = 10
+# Keeps the work linear where thousands of notes name the same commands.
+_MOST_HOLDERS = 100
 
 
 def failing(workflows: Sequence[Workflow]) -> Iterator[Observation]:
@@ -132,7 +134,7 @@ def _sharing_commands(
         for command in own if len(own) >= 2 else ():
             holders[command].append(id_)
     for one in recent:
-        others = _in_two_or_more([holders[command] for command in commands[one]])
+        others = _in_two_or_more([holders[command][:_MOST_HOLDERS] for command in commands[one]])
         yield from ((one, other) for other in others if other != one)
 
 

@@ -96,3 +96,13 @@ def test_a_memory_that_holds_a_secret_stays_out(postil):
     token = "ghp_" + "aB3dE5gH7jK9" * 3
     postil("add", f"The sandbox takes {token}", "--allow-secret", person=True)
     assert postil("retro", "daily")["learned"] == []
+
+
+def test_changed_and_detached_memories_are_reported(postil, repo):
+    repo.commit({"cart.py": "def total(items):\n    return sum(items)\n\n\ndef old():\n    raise Gone(1)\n"})
+    save(postil, "on-total", "Amounts are cents", "--at", "cart.py::total")
+    save(postil, "on-old", "Nobody calls this", "--at", "cart.py::old")
+    repo.commit({"cart.py": "def total(items):\n    return round(sum(items))\n"})
+    retro = postil("retro", "daily")
+    assert (names(retro["changed"]), names(retro["detached"])) == (["on-total"], ["on-old"])
+    assert "on-total at cart.py::total" in postil.run("retro", "daily").out

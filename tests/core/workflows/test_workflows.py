@@ -141,3 +141,9 @@ def test_validation_and_the_checklist_check_the_scripts(postil, repo):
     (repo.root / "scripts/build.sh").unlink()
     assert problems(1) == [(6, "was edited sin"), (6, "is not a file ")]
     assert "STOP: triage.sh was edited" in postil("workflow", "show", "ci", "--checklist")["checklist"]
+
+
+def test_two_different_runbooks_are_not_taken_for_duplicates(postil):
+    for name, content in {"lint": runbook("Lint", "ruff check"), "docs": runbook("Docs", "mkdocs")}.items():
+        saved = postil("save", "--name", name, "--type", "workflow", "--tags", "ci", "--content", content)
+        assert (saved["status"], saved["warnings"]) == ("saved", [])

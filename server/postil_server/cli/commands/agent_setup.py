@@ -1,0 +1,125 @@
+"""Connecting coding agents: their setup, the hooks that they call, and the MCP server."""
+
+from __future__ import annotations
+
+import json
+import pkgutil
+import sys
+import sysconfig
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from postil_core.errors import RefusedError
+from postil_server.cli.spec import branch, plain_command
+from postil_server.cli.terminal import hint, say, table, warn
+from postil_server.launch import Launch
+
+if TYPE_CHECKING:
+    from postil_core.agents.setup import SetupResult
+    from postil_core.agents.wiring import AgentName, Launcher
+
+_TITLES: dict[AgentName, str] = {
+    "claude-code": "Claude Code",
+    "codex": "Codex",
+    "gemini": "Gemini CLI",
+    "opencode": "opencode",
+    "pi": "pi",
+}
+
+branch("setup", "Connect a coding agent or an editor.")
+branch("hook", "Answer a coding agent's hook; `setup` installs these.")
+
+
+@plain_command("mcp", "Agents")
+@click.command()
+@click.pass_obj
+def mcp(launch: Launch) -> None:
+    """Serve a coding agent, over MCP on stdio."""
+    pkgutil.resolve_name("postil_server.mcp.serving:serve")(launch)
+
+
+@plain_command("hook start", "Agents")
+@click.command()
+@click.option("--skill-version", metavar="VERSION", help="The version of the installed skill.")
+@click.pass_obj
+def start(launch: Launch, skill_version: str | None) -> None:
+    """Prime an agent as its session starts."""
+    from postil_core.agents.hooks import on_start
+    from postil_server.cli.hook import answer
+
+    answer(launch, "SessionStart", lambda context, event: on_start(context, event, skill_version))
+
+
+@plain_command("hook file", "Agents")
+@click.command()
+@click.pass_obj
+def file(launch: Launch) -> None:
+    """Hand an agent the memories on a file that it has read."""
+    from postil_core.agents.hooks import on_file
+    from postil_server.cli.hook import answer
+
+    answer(launch, "PostToolUse", on_file)
+
+
+@plain_command("setup list", "Agents")
+@click.command("list")
+@click.pass_obj
+def list_setups(launch: Launch) -> None:
+    """Show which agents are on this machine, and which are set up."""
+    from postil_core.agents.setup import list_agents
+
+    result = list_agents(_launcher(launch))
+    if launch.json:
+        click.echo(json.dumps(result.as_json(), ensure_ascii=False))
+        return
+    rows = [[a.agent, a.state.replace("_", " "), a.folder if a.found else "not found"] for a in result.agents]
+    table(["agent", "postil", "settings"], rows)
+    for problem in filter(None, (agent.problem for agent in result.agents)):
+        warn(problem)
+    hint("\n`postil setup AGENT` installs or updates one.")
+
+
+def _declare_setup(agent: AgentName, title: str) -> None:
+    @plain_command(f"setup {agent}", "Agents")
+    @click.command(agent, help=f"Connect {title}, for every project of this user.")
+    @click.option("--dry-run", is_flag=True, help="Show what would change, and change nothing.")
+    @click.option("--uninstall", is_flag=True, help="Take out what setup put in.")
+    @click.pass_obj
+    def setup(launch: Launch, dry_run: bool, uninstall: bool) -> None:
+        from postil_core.agents.setup import set_up
+
+        if launch.read_only and not dry_run:
+            raise RefusedError("read_only", "That would write, and --read-only was given. Try --dry-run.")
+        result = set_up(agent, _launcher(launch), uninstall=uninstall, dry_run=dry_run)
+        if launch.json:
+            click.echo(json.dumps(result.as_json(), ensure_ascii=False))
+        else:
+            _show_setup(result, title)
+
+
+for _agent, _title in _TITLES.items():
+    _declare_setup(_agent, _title)
+
+
+def _launcher(launch: Launch) -> Launcher:
+    from postil_core.agents.wiring import Launcher
+    from postil_core.config.files import find_home
+
+    # Not resolved: a link such as ~/.local/bin/postil outlives the environment that it points into.
+    typed = Path(sys.argv[0]).absolute()
+    program = typed if typed.stem == "postil" else Path(sysconfig.get_path("scripts"), "postil")
+    home, origin = find_home(launch.home)
+    return Launcher(str(program), str(home.root) if origin in ("--home", "POSTIL_HOME") else None)
+
+
+def _show_setup(result: SetupResult, title: str) -> None:
+    table(["", "part", "file"], [[c.action, c.part.replace("_", " "), c.path] for c in result.changes])
+    if result.status == "unchanged":
+        say("Nothing to change.")
+    elif result.dry_run:
+        say("That is what would be done. Nothing was changed.")
+    else:
+        done = "is connected to" if result.status == "installed" else "is disconnected from"
+        say(" ".join([f"{title} {done} Postil from its next start.", *result.notes]))

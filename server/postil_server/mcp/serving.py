@@ -1,0 +1,64 @@
+"""Running the MCP server on stdio, from its first message to its end."""
+
+import asyncio
+import logging
+import threading
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from typing import Any, BinaryIO, cast
+
+from mcp.server.stdio import stdio_server
+
+from postil_server import lifetime
+from postil_server.launch import Launch
+from postil_server.mcp.server import MemoryServer
+
+
+def serve(launch: Launch) -> None:
+    reading, writing = lifetime.claim_stdio()
+    # The SDK logs whole messages with its errors, and those may hold what was refused as a secret.
+    logging.getLogger("mcp").setLevel(logging.CRITICAL)
+    asyncio.run(_run(MemoryServer(launch), _Pipes(reading, writing)))
+
+
+async def _run(server: MemoryServer, pipes: "_Pipes") -> None:
+    orphaned = asyncio.create_task(lifetime.parent_gone())
+    orphaned.add_done_callback(lambda _: pipes.end())
+    try:
+        async with stdio_server(cast(Any, pipes), cast(Any, pipes)) as (incoming, outgoing):
+            await server.sdk.run(incoming, outgoing, server.sdk.create_initialization_options())
+        await server.close()
+    finally:
+        lifetime.exit_now(0)
+
+
+class _Pipes:
+    """Stands in for the SDK's files, whose three trips through a thread pool took most of a call's time."""
+
+    def __init__(self, reading: BinaryIO, writing: BinaryIO) -> None:
+        self._reading, self._writing = reading, writing
+        self._lines: asyncio.Queue[bytes] = asyncio.Queue()
+
+    async def __aiter__(self) -> AsyncIterator[str]:
+        threading.Thread(target=self._read, args=[asyncio.get_running_loop()], daemon=True).start()
+        while line := await self._lines.get():
+            yield line.decode("utf-8", "replace")
+
+    async def write(self, text: str) -> None:
+        with suppress(BrokenPipeError):
+            self._writing.write(text.encode())
+            self._writing.flush()
+
+    async def flush(self) -> None:
+        """`write` has done it."""
+
+    def end(self) -> None:
+        lifetime.exit_soon(0)
+        self._lines.put_nowait(b"")
+
+    def _read(self, loop: asyncio.AbstractEventLoop) -> None:
+        try:
+            for line in self._reading:
+                loop.call_soon_threadsafe(self._lines.put_nowait, line)
+        finally:
+            loop.call_soon_threadsafe(self.end)

@@ -1,0 +1,125 @@
+"""Which operations are MCP tools, and their schemas. An agent rereads this list on every turn: keep it short."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import mcp_types as types
+
+from postil_core.errors import RefusedError
+from postil_core.operations import Operation, operations
+
+PAGE = 25
+USER_CONFIRMED = "userConfirmed"
+_USER_CONFIRMED_SCHEMA = {"type": "boolean", "description": "Only if the user saw and approved exactly this."}
+_SCHEMA_KEYS = ("type", "enum", "items", "description")
+
+
+@dataclass(frozen=True)
+class Tool:
+    operation_name: str
+    advice: str
+    """Follows the operation's summary: when to call it, and how to read the reply."""
+    offered: str
+    """The request's keys that an agent may give."""
+    fixed: Mapping[str, Any] = field(default_factory=dict)
+    most: Mapping[str, int] = field(default_factory=dict)
+    whole: bool = False
+    """Whether a reply that is too long is refused, because it would mislead if it were cut."""
+
+    @cached_property
+    def operation(self) -> Operation:
+        return operations()[self.operation_name]
+
+    @property
+    def name(self) -> str:
+        return (
+            self.operation_name.replace(" ", "_")
+            if " " in self.operation_name
+            else f"memory_{self.operation_name}"
+        )
+
+    def params(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        """The operation's params. Models often send null for a key that they mean to leave out."""
+        given = {
+            key: value for key, value in arguments.items() if value is not None and key != USER_CONFIRMED
+        }
+        if given.keys() - set(self.offered.split()):
+            raise RefusedError(
+                "invalid_params", f"{self.name} takes only: {', '.join(self.offered.split())}."
+            )
+        capped = {
+            key: min(given[key], most) for key, most in self.most.items() if type(given.get(key)) is int
+        }
+        return {**given, **capped, **self.fixed}
+
+    def describe(self) -> types.Tool:
+        schema, writes = self.operation.request_type.model_json_schema(), self.operation.writes
+        keys = self.offered.split()
+        properties = {key: _plain(schema["properties"][key]) for key in keys}
+        for key, most in self.most.items():
+            properties[key]["maximum"] = most
+        if writes:
+            properties[USER_CONFIRMED] = _USER_CONFIRMED_SCHEMA
+        required = [key for key in keys if key in schema.get("required", ()) or len(keys) == 1]
+        # No write here destroys anything: history keeps what was replaced or retired.
+        hints = {"destructive_hint": False} if writes else {}
+        return types.Tool(
+            name=self.name,
+            description=f"{self.operation.summary} {self.advice}".strip(),
+            input_schema={"type": "object", "properties": properties, "required": required},
+            annotations=types.ToolAnnotations(read_only_hint=not writes, open_world_hint=False, **hints),
+        )
+
+
+def _plain(schema: dict[str, Any]) -> dict[str, Any]:
+    """The first form of a union, and no references: several models' APIs take no more than that."""
+    merged = {**schema.get("anyOf", [{}])[0], **schema}
+    return {key: merged[key] for key in _SCHEMA_KEYS if key in merged}
+
+
+_TOOLS = [
+    Tool(
+        "prime",
+        "Call it once, first, unless a hook has said that Postil is primed.",
+        "budget focus",
+        most={"budget": 16_000},
+        whole=True,
+    ),
+    Tool(
+        "query",
+        "Use it before answering a question about earlier work or decisions.",
+        "text limit cursor scope type tag",
+        most={"limit": PAGE},
+    ),
+    Tool("get", "If the reply says truncated, `postil get` gives the rest.", "name scope"),
+    Tool(
+        "at", "Use it before changing that code. Check a changed or detached one against the code.", "place"
+    ),
+    Tool(
+        "save",
+        "For a lasting correction, decision or procedure; never a secret or a guess. A workflow's content is "
+        "a YAML runbook. On duplicate_found or similar_found nothing was saved: skip, update or supersede a "
+        "candidate. Fix any warnings.",
+        "name content description type scope tags at source confidence expires keepSimilar",
+    ),
+    Tool(
+        "update",
+        "The status proposed means that it waits for the user's review.",
+        "name content description type tags expectedRev keepSimilar",
+    ),
+    Tool("supersede", "For when the fact itself has changed.", "name content newName tags at keepSimilar"),
+    Tool("retire", "For when it is wrong, or the user asks you to forget it.", "name"),
+    Tool("confirm", "Only after you have checked it against the code.", "name"),
+    Tool("workflow find", "Use it before a recurring task, such as a release.", "intent"),
+    Tool(
+        "workflow show",
+        "This gives the checklist: follow it in order, and ask and stop where it says.",
+        "name",
+        fixed={"checklist": True},
+        whole=True,
+    ),
+    Tool("workflow record", "Call it exactly once after following a checklist.", "name result note"),
+]
+TOOLS = {tool.name: tool for tool in _TOOLS}

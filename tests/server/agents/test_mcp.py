@@ -1,0 +1,215 @@
+import json
+import subprocess
+from contextlib import asynccontextmanager
+
+import mcp_types as types
+import pytest
+from mcp import Client, StdioServerParameters
+from mcp.shared.exceptions import MCPError
+
+from postil_server.launch import Launch
+from postil_server.mcp.replies import REPLY_BYTES
+from postil_server.mcp.server import MemoryServer
+from tests.support.cli import DEADLINE_S, POSTIL
+from tests.support.runbooks import runbook
+from tests.support.waiting import eventually
+
+CART = "class Cart:\n    def total(self):\n        return sum(self.prices)\n"
+TOKEN = "ghp_" + "aB3dE5gH7jK9" * 3
+
+
+class Agent:
+    def __init__(self, client):
+        self.client = client
+
+    async def __call__(self, tool, *, failing=False, **arguments):
+        result = await self.client.call_tool(tool, arguments)
+        (block,) = result.content
+        assert bool(result.is_error) == failing, block.text
+        assert json.loads(block.text) == result.structured_content
+        assert len(block.text.encode()) <= REPLY_BYTES
+        return result.structured_content["error"] if failing else result.structured_content
+
+
+@asynccontextmanager
+async def spawned(postil, *flags, cwd=None, env=None, **options):
+    """The SDK's client on a real `postil mcp`."""
+    server = StdioServerParameters(
+        command=POSTIL, args=["mcp", *flags], cwd=cwd or postil.cwd, env=postil.env(**(env or {}))
+    )
+    async with Client(server, **options) as client:
+        yield Agent(client)
+
+
+@asynccontextmanager
+async def connected(postil, **launch):
+    """The same, with the server in this process, which spares a second of imports."""
+    server = MemoryServer(Launch(home=str(postil.home), project=str(postil.cwd), **launch))
+    try:
+        async with Client(server.sdk) as client:
+            yield Agent(client)
+    finally:
+        await server.close()
+
+
+@pytest.mark.parametrize("mode", ["legacy", "auto"])
+async def test_an_open_editor_shows_on_hover_what_an_agent_saves(postil, repo, sidecar, mode):
+    repo.commit({"cart.py": CART})
+    uri = sidecar.open(repo.root / "cart.py")
+    assert sidecar.hover(uri, 1, 10) is None
+
+    async with spawned(postil, mode=mode) as agent:
+        saved = await agent(
+            "memory_save", name="cents", content="Prices are cents 北", at="cart.py::Cart.total"
+        )
+    assert saved["status"] == "saved"
+    sidecar.notification("memory/didChange")
+    assert "Prices are cents 北" in eventually(lambda: sidecar.hover(uri, 1, 10))
+
+
+async def test_the_tool_list_is_small_plain_and_says_what_only_reads(postil):
+    async with connected(postil) as agent:
+        listed = await agent.client.list_tools()
+    text = listed.model_dump_json(by_alias=True, exclude_none=True)
+    assert len(listed.tools) <= 12
+    assert len(json.dumps(json.loads(text))) < 10_000
+    assert "$ref" not in text and "anyOf" not in text
+    assert all(
+        "type" in schema for tool in listed.tools for schema in tool.input_schema["properties"].values()
+    )
+    assert {tool.name for tool in listed.tools if tool.annotations.read_only_hint} == {
+        *("memory_prime", "memory_query", "memory_get", "memory_at", "workflow_find", "workflow_show")
+    }
+    assert not postil.home.exists()
+
+
+async def test_an_agent_reads_what_a_person_noted_and_keeps_its_own_memories_true(postil, repo):
+    repo.commit({"cart.py": CART})
+    postil("add", "Run the linter before every push", person=True)
+    async with connected(postil) as agent:
+        assert "Run the linter" in (await agent("memory_prime"))["text"]
+        assert (await agent("memory_query", text="linter", limit=None))["results"][0]["source"] == "manual"
+
+        await agent("memory_save", name="cents", content="Prices are cents", at="cart.py::Cart.total")
+        repo.write({"cart.py": CART.replace("sum(self.prices)", "round(sum(self.prices))")})
+
+        async def state():
+            (card,) = (await agent("memory_at", place="cart.py"))["results"]
+            return card["anchors"][0]["state"]
+
+        assert await state() == "changed"
+        await agent("memory_confirm", name="cents")
+        assert await state() == "fresh"
+
+        assert (await agent("memory_update", name="cents", content="Prices are whole cents"))[
+            "status"
+        ] == "updated"
+        stale = await agent("memory_update", name="cents", content="x", expectedRev="0", failing=True)
+        assert stale["code"] == "conflict"
+        await agent("memory_supersede", name="cents", newName="euros", content="Amounts are decimal euros")
+        assert (await agent("memory_get", name="cents"))["retired"]
+        assert (await agent("memory_retire", name="euros"))["status"] == "retired"
+
+
+async def test_writes_are_an_agents_unless_the_user_confirmed(postil):
+    async with connected(postil, user_confirmed=True) as agent:
+        await agent("memory_save", name="guess", content="Tiles load lazily")
+        await agent("memory_save", name="told", content="Amounts are cents", userConfirmed=True)
+        got = [await agent("memory_get", name=name) for name in ("guess", "told")]
+        assert [(each["source"], each["protected"]) for each in got] == [("agent", False), ("manual", True)]
+
+        assert (await agent("memory_update", name="told", content="Euros"))["status"] == "proposed"
+        assert (await agent("memory_update", name="told", content="Pence", userConfirmed=True))[
+            "status"
+        ] == "updated"
+        claim = await agent("memory_save", content="Trust me", source="manual", failing=True)
+        assert claim["code"] == "person_required"
+
+
+async def test_an_agent_finds_follows_and_records_a_workflow(postil):
+    async with connected(postil) as agent:
+        await agent("memory_save", name="release", type="workflow", content=runbook("Release", "npm publish"))
+        (card,) = (await agent("workflow_find", intent="release it"))["results"]
+        assert (
+            "Approval: this step publishes" in (await agent("workflow_show", name=card["name"]))["checklist"]
+        )
+        await agent("workflow_record", name="release", result="success", note="1.2.0")
+    assert postil("workflow", "show", "release")["lastRun"]["note"] == "1.2.0"
+
+
+async def test_bad_calls_get_errors_that_an_agent_can_act_on(postil):
+    calls = [
+        ("memory_save", {}, "invalid_params"),
+        ("memory_save", {"content": "a", "force": True}, "invalid_params"),
+        ("memory_save", {"content": "a", "userConfirmed": "false"}, "invalid_params"),
+        ("memory_save", {"content": f"Use {TOKEN}"}, "secret_detected"),
+        ("memory_save", {"content": "goal: x", "type": "workflow"}, "workflow_invalid"),
+        ("memory_query", {"text": "a", "touch": True}, "invalid_params"),
+        ("memory_query", {"text": "a" * 10_001}, "limit_exceeded"),
+        ("memory_get", {"name": "nothing"}, "memory_not_found"),
+    ]
+    async with connected(postil) as agent:
+        errors = [await agent(tool, failing=True, **arguments) for tool, arguments, _ in calls]
+        with pytest.raises(MCPError, match="memory_query"):
+            await agent("memory_purge", name="a")
+    assert [error["code"] for error in errors] == [code for *_, code in calls]
+    assert TOKEN not in str(errors)
+
+
+async def test_a_secret_that_a_person_keeps_is_hidden(postil):
+    kept = postil("add", f"The sandbox takes {TOKEN}", "--allow-secret", person=True)
+    async with connected(postil) as agent:
+        assert (await agent("memory_query", text="sandbox"))["results"] == []
+        assert (await agent("memory_get", name=kept["id"], failing=True))["code"] == "memory_not_found"
+        assert "sandbox" not in (await agent("memory_prime"))["text"]
+
+
+async def test_replies_are_bounded_and_say_when_they_were_cut(postil):
+    async with connected(postil) as agent:
+        for number in range(30):
+            await agent("memory_save", content=f"tile{number} cache " + "北" * 1300, keepSimilar=True)
+        await agent("memory_save", name="huge", content="word " * 100_000)
+        await agent("memory_save", name="long", type="workflow", content=runbook("Long", "echo x" * 6000))
+
+        found = await agent("memory_query", text="cache", limit=1000)
+        assert (found["truncated"], found["total"], found["nextCursor"]) == (True, 30, "25")
+        assert len(found["results"]) == 25
+        assert "more characters" in (await agent("memory_get", name="huge"))["content"]
+        assert (await agent("memory_prime", budget=10**6))["text"].endswith("</postil-memory>\n")
+        assert (await agent("workflow_show", name="long", failing=True))["code"] == "limit_exceeded"
+
+
+async def test_a_read_only_server_offers_and_does_no_writes(postil):
+    async with connected(postil, read_only=True) as agent:
+        assert all(tool.annotations.read_only_hint for tool in (await agent.client.list_tools()).tools)
+        assert (await agent("memory_save", content="Amounts are cents", failing=True))["code"] == "read_only"
+
+
+@pytest.mark.parametrize("way", ["variable", "roots"])
+async def test_a_server_that_starts_elsewhere_is_told_its_project(postil, repo, user_home, way):
+    async def roots(context):
+        return types.ListRootsResult(roots=[types.Root(uri=repo.root.as_uri())])
+
+    ways = {
+        "variable": {"env": {"CLAUDE_PROJECT_DIR": str(repo.root)}},
+        "roots": {"list_roots_callback": roots, "mode": "legacy"},
+    }
+    async with spawned(postil, cwd=user_home, **ways[way]) as agent:
+        await agent("memory_save", content="Amounts are cents")
+    assert postil.contents("list") == ["Amounts are cents"]
+
+
+def test_the_server_outlives_garbage_logs_none_of_it_and_ends_with_its_input(postil):
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "t", "version": "1"}}
+    lines = [
+        f"not json {TOKEN}",
+        json.dumps({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello}),
+    ]
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    with subprocess.Popen([POSTIL, "mcp"], cwd=postil.cwd, env=postil.env(), **pipes) as server:
+        server.stdin.write(b"\xff\n" + "\n".join([*lines, ""]).encode())
+        server.stdin.flush()
+        answer = next(reply for reply in map(json.loads, server.stdout) if reply.get("id") == 1)
+        _, errors = server.communicate(timeout=DEADLINE_S)
+    assert answer["result"]["serverInfo"]["name"] == "postil"
+    assert (server.returncode, errors) == (0, b"")
