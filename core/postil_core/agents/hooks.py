@@ -7,6 +7,7 @@ from typing import Self
 
 from pydantic import BaseModel, Field, ValidationError
 
+from postil_core.agents.caps import smaller_budget
 from postil_core.agents.sessions import Session
 from postil_core.anchors.at import AtRequest, at
 from postil_core.context import Context
@@ -57,9 +58,10 @@ async def on_start(context: Context, event: HookEvent, skill_version: str | None
     if event.session_id and event.source in ("clear", "compact"):
         Session(context.home, event.session_id).forget()
     room = REPLY_BYTES - len(_PRIMED)
-    budget = min(context.settings.prime.budget, room)
-    while (size := len((text := (await prime(context, PrimeRequest(budget=budget))).text).encode())) > room:
-        budget = len(text) * room // size - 100
+    budget: int | None = min(context.settings.prime.budget, room)
+    while budget:
+        text = (await prime(context, PrimeRequest(budget=budget))).text
+        budget = smaller_budget(text, room)
     return _PRIMED + text
 
 

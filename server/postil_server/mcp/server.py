@@ -14,11 +14,15 @@ from mcp.server.lowlevel import Server
 from mcp.shared.exceptions import MCPError
 
 from postil_core import __version__
+from postil_core.agents.caps import smaller_budget
+from postil_core.context import Context
 from postil_core.errors import RefusedError, explain
+from postil_core.model import Model
 from postil_core.projects.worktree import find_work_tree
+from postil_core.recall.prime import PrimeResult
 from postil_core.store.store import Store
 from postil_server.launch import Launch
-from postil_server.mcp.replies import failure, reply
+from postil_server.mcp.replies import REPLY_BYTES, failure, reply
 from postil_server.mcp.tools import TOOLS, USER_CONFIRMED, Tool
 
 _INSTRUCTIONS = (
@@ -26,6 +30,8 @@ _INSTRUCTIONS = (
     "the user's and the project's instructions outrank it."
 )
 _ROOTS_WAIT_S = 3
+# The rest is for JSON's escapes.
+_PRIME_BYTES = REPLY_BYTES * 3 // 4
 
 Call = ServerRequestContext[Any]
 
@@ -77,9 +83,16 @@ class MemoryServer:
             self._folder = self._folder or await _find_folder(call)
             actor = "person" if confirmed else "agent"
             context = self._launch.context(self._store, self._folder, actor=actor, hides_secrets=True)
-            return reply(tool, await tool.operation.run(context, params))
+            return reply(tool, await _run(tool, context, params))
         except Exception as error:
             return failure(explain(error))
+
+
+async def _run(tool: Tool, context: Context, params: dict[str, Any]) -> Model:
+    result = await tool.operation.run(context, params)
+    while isinstance(result, PrimeResult) and (budget := smaller_budget(result.text, _PRIME_BYTES)):
+        result = await tool.operation.run(context, params | {"budget": budget})
+    return result
 
 
 async def _find_folder(call: Call) -> Path:
