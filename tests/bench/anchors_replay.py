@@ -35,7 +35,7 @@ def main():
             print(json.dumps({"commits": distance, "method": method, **tallies[distance, method]}))
 
 
-def replay(clone, options, step=step):
+def replay(clone, options):
     commits = git(clone, "rev-list", "--first-parent", "--reverse", "HEAD").split()
     step_at = cache(lambda at: step(clone, commits[at], commits[at + 1]))
     tallies = defaultdict(Counter)

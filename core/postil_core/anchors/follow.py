@@ -89,7 +89,7 @@ class Follower:
             return None
         if change.is_one_step and change.before and _in_place(seen, shape, change.before):
             return self._find_anywhere(seen, shape)
-        return _if_come_back(seen, self._compare(seen, shape, change))
+        return _if_come_back(seen, shape, self._compare(seen, shape, change))
 
     def _find_in_place(self, seen: Sighting, shape: Shape) -> Spot | None:
         spot = _in_place(seen, shape, self.tree)
@@ -109,7 +109,7 @@ class Follower:
         if replayed:
             return replayed
         spot = self._compare_ends(seen, shape)
-        return _if_come_back(seen, spot) if deleted_in else spot
+        return _if_come_back(seen, shape, spot) if deleted_in else spot
 
     def _replay_history(self, seen: Sighting, shape: Shape) -> tuple[Spot | None, str | None]:
         """Find the commit that took the code away, and look for it in that commit alone; and so on.
@@ -195,11 +195,11 @@ def location_of(spot: Spot, *, is_fresh: bool) -> Location:
     return location
 
 
-def _if_come_back(seen: Sighting, spot: Spot | None) -> Spot | None:
-    """Once code is known to be deleted, a resemblance is not enough: it takes its name, or the very code."""
-    if spot and spot.definition:
-        return spot if spot.definition.symbol == seen.symbol or is_same(seen, spot) else None
-    return spot
+def _if_come_back(seen: Sighting, shape: Shape, spot: Spot | None) -> Spot | None:
+    """Once code is known to be deleted, a resemblance is not enough."""
+    return (
+        None if spot and spot.definition and not symbols.has_come_back(seen, shape, spot.definition) else spot
+    )
 
 
 def _detached(last: Sighting) -> Found:

@@ -23,6 +23,7 @@ _STRANGER = 0.25
 _LEAD = 0.02
 _REWRITTEN = 0.5
 _SIBLINGS_KEPT = 200
+_DISTINCTIVE_TOKENS = 12
 
 _GROUPS = {"method": "function", "class": "type"}
 _NAME_PARTS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W_A-Z]+")
@@ -97,6 +98,12 @@ def in_place(seen: Sighting, shape: Shape, file: File) -> Spot | None:
 def is_rewritten(shape: Shape, definition: Definition) -> bool:
     """Then the code that was seen may live on under another name, while something else took its own."""
     return similarity(unpack(shape.sketch), _sketch(definition)) < _REWRITTEN
+
+
+def has_come_back(seen: Sighting, shape: Shape, definition: Definition) -> bool:
+    """It takes the qualified name, or the very code and too much of it to have been written twice."""
+    is_distinctive = len(_sketch(definition)) >= _DISTINCTIVE_TOKENS
+    return definition.symbol == seen.symbol or (is_distinctive and is_same(seen, shape, definition))
 
 
 def elsewhere(seen: Sighting, shape: Shape, change: Change, may_hold: Callable[[str], bool]) -> Spot | None:

@@ -14,7 +14,7 @@ from hashlib import blake2b
 from tree_sitter import Node
 
 from postil_core.code.languages import Language
-from postil_core.code.nodes import parent_type, text_of
+from postil_core.code.nodes import field_text, last_line_of, line_of, parent_type, text_of
 
 
 def _set(words: str) -> frozenset[str]:
@@ -44,6 +44,9 @@ _QUOTED = re.compile(r"""(\w*)("{3}|'{3}|"|')(.*)\2""", re.DOTALL)
 _WORD = re.compile(r"\w+|[^\w\s]")
 _DECIMAL = re.compile(r"(\d*)\.(\d*?)0*((?:e.*)?)")
 
+_Part = Node | tuple[str, int]
+"""A node that is still to be read, or a token and its line."""
+
 
 @dataclass
 class Tokens:
@@ -57,7 +60,7 @@ class Tokens:
 
 def tokenize(nodes: Sequence[Node], language: Language) -> Tokens:
     tokens = Tokens()
-    pending: list[Node | tuple[str, int]] = list(reversed(nodes))
+    pending: list[_Part] = list(reversed(nodes))
     while pending:
         node = pending.pop()
         if isinstance(node, tuple):
@@ -89,8 +92,19 @@ def digest_of(texts: Iterable[str]) -> str:
     return blake2b("\0".join(texts).encode(errors="replace"), digest_size=8).hexdigest()
 
 
-def _parts(node: Node, kind: str, language: Language) -> Sequence[Node | tuple[str, int]]:
+def _parts(node: Node, kind: str, language: Language) -> Sequence[_Part]:
+    if _is_sum(node, kind):
+        return _sum(node, language)
     parts = node.children
+    if kind == "await_expression" and parts[-1].type == "as_expression":
+        # The grammar reads `await a as B` with the wrong precedence, and Prettier adds the brackets.
+        value, *cast = parts[-1].children
+        return [
+            ("(", line_of(node)),
+            *_between("(", [parts[0], value], ")", node),
+            *cast,
+            (")", last_line_of(node)),
+        ]
     if kind in _OPTIONAL_BRACKETS or _has_optional_brackets(node, kind, language):
         parts = [part for part in parts if part.type not in ("(", ")", "{", "}")]
     elif kind == "union_type" and parts[0].type == "|":
@@ -99,7 +113,7 @@ def _parts(node: Node, kind: str, language: Language) -> Sequence[Node | tuple[s
         return []
     elif kind == "command_substitution":
         return _between("$(", parts[1:-1], ")", node)
-    if kind in _OPERATIONS:
+    if kind in _OPERATIONS and (kind != "tuple_pattern" or any(part.type == "," for part in parts)):
         return _between("(", parts, ")", node)
     if kind == "block" and language == "python":
         return _between("{", parts, "}", node)
@@ -108,7 +122,29 @@ def _parts(node: Node, kind: str, language: Language) -> Sequence[Node | tuple[s
     return parts
 
 
-def _between(opening: str, parts: list[Node], closing: str, node: Node) -> list[Node | tuple[str, int]]:
+def _is_sum(node: Node, kind: str) -> bool:
+    return kind == "binary_expression" and field_text(node, "operator") == "+"
+
+
+def _sum(node: Node, language: Language) -> list[_Part]:
+    """Formatters split a long string into a sum, so its literals are joined again."""
+    terms, rest = [], node
+    while _is_sum(rest, rest.type) or (
+        rest.type == "parenthesized_expression" and rest.named_child_count == 1
+    ):
+        terms += rest.children_by_field_name("right")
+        rest = rest.child_by_field_name("left") or rest.named_children[0]
+    parts: list[_Part] = []
+    for term in reversed([*terms, rest]):
+        literal = _plain_string(term, language) if term.type in _STRINGS else None
+        if literal and parts and isinstance(last := parts[-2], tuple):
+            parts[-2] = last[0][:-1] + literal[1:], last[1]
+        else:
+            parts += [(literal, line_of(term)) if literal else term, ("+", last_line_of(term))]
+    return parts[:1] if len(parts) == 2 else [("(", line_of(node)), *parts[:-1], (")", last_line_of(node))]
+
+
+def _between(opening: str, parts: list[Node], closing: str, node: Node) -> list[_Part]:
     code = [part for part in parts if part.type not in _COMMENTS] or [node]
     return [(opening, code[0].start_point[0] + 1), *parts, (closing, code[-1].end_point[0] + 1)]
 

@@ -3,6 +3,7 @@
 import re
 from datetime import datetime
 
+from postil_core.graph.edges import artifact_targets
 from postil_core.memories.memory import TRUST, Memory, content_digest
 from postil_core.memories.mentions import mentions
 from postil_core.store.db import Row
@@ -44,6 +45,7 @@ def link_rows(memory: Memory) -> list[Row]:
     ]
     if not memory.is_work_record:
         targets += [("mention", name) for name in mentions(f"{memory.description}\n{memory.content}")]
+    targets += artifact_targets(memory)
     standing = _standing(memory)
     return [(kind, target, memory.scope, standing, memory.id) for kind, target in targets]
 
