@@ -3,7 +3,7 @@ REPO ?= .
 BIN := .venv/bin
 export PATH := $(PATH):$(CURDIR)/.tools/bin
 
-.PHONY: try test lint tools bench real-scan screenshots
+.PHONY: try test lint tools docs bench real-scan screenshots
 
 # Run the real sidecar on a repository, with a throw-away store.
 try: .venv/runtime
@@ -25,6 +25,9 @@ bench: .venv/dev
 # Scan a real repository through a real llama-server: make real-scan MODEL=model.gguf REPO=path
 real-scan: .venv/runtime
 	$(BIN)/python tests/bench/real_scan.py "$(MODEL)" "$(REPO)" $(ARGS)
+
+docs: .venv/runtime
+	$(BIN)/python scripts/write_references.py
 
 tools:
 	@$(PYTHON) scripts/install_tools.py

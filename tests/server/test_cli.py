@@ -40,6 +40,7 @@ def test_the_common_flags_work_before_and_after_the_subcommand(postil, tmp_path)
         "list --limit 0",
         "save",
         "review nothing",
+        "scan --dry-run save preview.json",
     ],
 )
 def test_a_mistake_is_exit_2_and_one_clear_message(postil, mistake):

@@ -85,6 +85,8 @@ def progress_bar() -> Iterator[Callable[[str, int | None, int | None], None]]:
                     stack.enter_context(Progress(*columns, console=Console(stderr=True), transient=True))
                 )
                 bars[0].add_task(message, total=None)
-            bars[0].update(bars[0].task_ids[0], description=message, completed=done or 0, total=total)
+            # Set directly, since `update` takes None to mean "as before" and not "unknown".
+            bars[0].tasks[0].total = total
+            bars[0].update(bars[0].task_ids[0], description=message, completed=done or 0)
 
         yield report

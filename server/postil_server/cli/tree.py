@@ -5,6 +5,7 @@ from importlib import import_module
 from typing import get_args
 
 import click
+from click.core import ParameterSource
 
 from postil_core import __version__
 from postil_core.operations import Section, features
@@ -87,6 +88,9 @@ class Branch(click.Group):
     def _run_own(self, **values: object) -> object:
         ctx = click.get_current_context()
         if ctx.invoked_subcommand:
+            # Dropping a --dry-run without a word would do the very thing that it was meant to prevent.
+            if any(ctx.get_parameter_source(name) is ParameterSource.COMMANDLINE for name in values):
+                ctx.fail(f"Put the flags after `{ctx.invoked_subcommand}`.")
             return None
         if self._own and self._own.callback:
             ctx.exit(self._own.callback(**values) or 0)
