@@ -39,7 +39,9 @@ def module(number):
         return f"step_{chance.randrange(5000)}(value, limit_{chance.randrange(5000)})"
 
     bodies = ("".join(f"    value = {call()}\n" for _ in range(8)) for _ in range(10))
-    return "\n".join(f"def task_{number}_{n}(value):\n{body}    return value\n" for n, body in enumerate(bodies))
+    return "\n".join(
+        f"def task_{number}_{n}(value):\n{body}    return value\n" for n, body in enumerate(bodies)
+    )
 
 
 def path_of(number):
@@ -68,7 +70,10 @@ async def measure(folder, size):
         return round(statistics.median(times))
 
     first = round(await check_ms())
-    return {"first_ms": first, **{f"{count}_changed_ms": await after_renaming(count) for count in (0, 10, 100)}}
+    return {
+        "first_ms": first,
+        **{f"{count}_changed_ms": await after_renaming(count) for count in (0, 10, 100)},
+    }
 
 
 async def save_anchors(repo, home):

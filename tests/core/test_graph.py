@@ -8,8 +8,8 @@ from tests.support.stores import fill
 WARNING = "It bills twice if retried within a second"
 CODE = {
     "shop/__init__.py": "",
-    "shop/checkout.py": "from shop.bank import charge\n\n\ndef place_order(cart):\n    return charge(cart.sum, cart.owner)\n",
-    "shop/bank.py": "def charge(amount, owner):\n    receipt = owner.account.debit(amount)\n    return receipt.number\n",
+    "shop/checkout.py": "from shop.bank import charge\ndef place_order(cart):\n    return charge(cart.sum, cart)\n",
+    "shop/bank.py": "def charge(amount, owner):\n    receipt = owner.debit(amount)\n    return receipt.number\n",
     "shop/battery.py": "def charge(cell):\n    while cell.level < 100:\n        cell.level += 1\n",
 }
 

@@ -1,12 +1,13 @@
 """The memories that bear on one task: those that match it, and their neighbours and its code's."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
+from itertools import chain
+from pathlib import Path, PurePosixPath
 
+from postil_core import limits
 from postil_core.context import Context
-from postil_core.graph.ties import Tie, ties_along, ties_of_file, ties_of_name
+from postil_core.graph.ties import ties_along, ties_of_file, ties_of_name
 from postil_core.graph.walk import ties_from, walk
 from postil_core.memories.memory import Memory
 from postil_core.memories.mentions import mentions
@@ -15,7 +16,6 @@ from postil_core.repo.current import current_facts
 from postil_core.search.matching import STOP_WORDS
 from postil_core.store.db import Db
 from postil_core.store.memories import Filter
-from postil_core.store.repo_facts import FactsFile
 
 _MATCHES = 8
 _WALKED_FROM = 3
@@ -27,14 +27,20 @@ _WORDS_READ = 40
 
 async def focus(context: Context, db: Db, task: str) -> list[Memory]:
     """The most pertinent first."""
+    folders = [(await context.project()).root, *filter(None, [context.folder])] if context.has_project else []
+    paths, words = _files_and_words(task, folders)
+    # Of a path only the file's own name is searched for: its folders and its suffix would match anything.
+    asked = " ".join([words, *(PurePosixPath(path).stem for path in paths)])[: limits.QUERY_CHARS]
     wanted = Filter(await context.scopes(), with_secrets=False)
-    hits = (await find(context, db, task, wanted, _MATCHES, topics=False)).hits[:_MATCHES]
+    hits = (await find(context, db, asked, wanted, _MATCHES, topics=False)).hits[:_MATCHES]
     scored = {hit.memory.id: (hit.score * hit.match, hit.memory) for hit in hits}
 
     facts = await current_facts(context) if context.has_project and context.store.exists() else None
-    ties = [tie for name in mentions(task) for tie in ties_of_name(name, "the task names {}")]
+    ties = [tie for name in mentions(words) for tie in ties_of_name(name, "the task names {}")]
+    ties += [tie for path in paths for tie in ties_of_file(path)]
     if facts:
-        ties += _ties_of_code(task, facts, [(await context.project()).root, *filter(None, [context.folder])])
+        names = [word for word in re.findall(r"\w+", words)[:_WORDS_READ] if word.lower() not in STOP_WORDS]
+        ties += ties_along([*facts.edges_from_names(names), *chain(*map(facts.edges_from, paths))], [])
     for hit in hits[:_WALKED_FROM]:
         around = await ties_from(db, facts, hit.memory, hit.locations)
         ties += [replace(tie, weight=tie.weight * hit.match) for tie in around]
@@ -48,15 +54,13 @@ async def focus(context: Context, db: Db, task: str) -> list[Memory]:
     ]
 
 
-def _ties_of_code(task: str, facts: FactsFile, folders: list[Path]) -> Iterator[Tie]:
-    """To the files and functions that the task names, and to what those use. The first folder is the root."""
-    files = {each: _file_named(each, folders) for each in [task.strip(), *task.split()[:_WORDS_READ]]}
-    for path in filter(None, set(files.values())):
-        yield from ties_of_file(path)
-        yield from ties_along(facts.edges_from(path), [])
-    rest = "" if files[task.strip()] else " ".join(word for word in task.split() if not files.get(word))
-    names = [word for word in re.findall(r"\w+", rest)[:_WORDS_READ] if word.lower() not in STOP_WORDS]
-    yield from ties_along(facts.edges_from_names(names), [])
+def _files_and_words(task: str, folders: list[Path]) -> tuple[list[str], str]:
+    """The files that the task names, from the root, which is the first folder; and the rest of it."""
+    if whole := _file_named(task.strip(), folders):
+        return [whole], task.partition("::")[2]
+    files = {word: path for word in task.split()[:_WORDS_READ] if (path := _file_named(word, folders))}
+    words = (word.partition("::")[2] if word in files else word for word in task.split())
+    return list(dict.fromkeys(files.values())), " ".join(words)
 
 
 def _file_named(word: str, folders: list[Path]) -> str | None:
