@@ -15,6 +15,14 @@ class Revision(Stored):
     snapshot: Memory
     actor: Actor
     depth: int = Field(0, description="One more than the deepest parent's: an order that needs no clock.")
+    resolves: str | None = Field(
+        None, description="The ambiguity that it settles.", exclude_if=lambda value: value is None
+    )
+    lowered: bool = Field(
+        False,
+        description="An agent imported it, so it lost a person's trust.",
+        exclude_if=lambda value: not value,
+    )
 
 
 def revision_of(snapshot: Memory, parents: Sequence[str], actor: Actor) -> Revision:
@@ -26,4 +34,4 @@ def revision_of(snapshot: Memory, parents: Sequence[str], actor: Actor) -> Revis
 
 def leading(heads: Sequence[Revision]) -> Revision:
     """The head that is shown while a memory has several. Every machine picks the same one."""
-    return max(heads, key=lambda head: (head.depth, head.snapshot.retired is None, head.rev))
+    return max(heads, key=lambda h: (h.snapshot.protected, h.depth, h.snapshot.retired is None, h.rev))

@@ -21,19 +21,29 @@ async def append(db: Db, revisions: Sequence[Revision], generation: str | None =
     await project(db, [revision.memory_id for revision in revisions], generation)
 
 
-async def receive(db: Db, revisions: Sequence[Revision], held: Collection[str] = ()) -> list[Revision]:
-    """Take in revisions made elsewhere, in any order, and return those that were new here.
+async def receive(db: Db, revisions: Sequence[Revision], held: Collection[str] = ()) -> None:
+    """Take in `unknown` revisions, in any order. `held` names the revs that are suspected of a secret."""
+    await _insert(db, revisions, held)
+    await project(db, [revision.memory_id for revision in revisions])
 
-    `held` names the revs that are suspected of holding a secret. A purge beats any revision.
-    """
-    known = set(
-        await db.column(f"SELECT rev FROM revisions WHERE rev IN {_IDS}", each(r.rev for r in revisions))
+
+async def unknown(db: Db, revisions: Sequence[Revision]) -> list[Revision]:
+    """Those that would be news here. A purge beats any revision, and an original beats its lowered copy."""
+    lowered: dict[str, bool] = dict(
+        await db.all(
+            f"SELECT rev, json_extract(body, '$.lowered') FROM revisions WHERE rev IN {_IDS}",
+            each(revision.rev for revision in revisions),
+        )
     )
     gone = await purged_among(db, [revision.memory_id for revision in revisions])
-    new = list({r.rev: r for r in revisions if r.rev not in known and r.memory_id not in gone}.values())
-    await _insert(db, new, held)
-    await project(db, [revision.memory_id for revision in new])
-    return new
+    new = (r for r in revisions if r.rev not in lowered or (lowered[r.rev] and not r.lowered))
+    return list({r.rev: r for r in new if r.memory_id not in gone}.values())
+
+
+async def release(db: Db, memory_id: str) -> None:
+    """Stop holding a memory back."""
+    await db.run("UPDATE revisions SET held = 0 WHERE memory_id = ?", memory_id)
+    await project(db, [memory_id])
 
 
 async def project(db: Db, memory_ids: Sequence[str], generation: str | None = None) -> None:
@@ -43,9 +53,7 @@ async def project(db: Db, memory_ids: Sequence[str], generation: str | None = No
     ids = list(dict.fromkeys(memory_ids))
     heads_of = await heads(db, ids)
     held = await held_among(db, ids)
-    merged_into: dict[str, str] = dict(
-        await db.all("SELECT id, merged_into FROM projects WHERE merged_into IS NOT NULL")
-    )
+    merged_into = await aliases(db)
     current = [as_seen_here(leading(heads_of[id_]), held, merged_into) for id_ in ids if id_ in heads_of]
 
     summaries = await remove_derived(db, ids) | {memory.scope for memory in current if memory.is_in_summary}
@@ -58,6 +66,11 @@ async def project(db: Db, memory_ids: Sequence[str], generation: str | None = No
         [(memory.id, memory.scope, memory.rev, generation) for memory in current],
     )
     await begin_generation(db, summaries)
+
+
+async def aliases(db: Db) -> dict[str, str]:
+    """For each project that was linked into another, the one that answers for it here."""
+    return dict(await db.all("SELECT id, merged_into FROM projects WHERE merged_into IS NOT NULL"))
 
 
 def as_seen_here(revision: Revision, held: Collection[str], merged_into: dict[str, str]) -> Memory:
@@ -124,7 +137,8 @@ async def purged_among(db: Db, memory_ids: Sequence[str]) -> set[str]:
 
 async def _insert(db: Db, revisions: Sequence[Revision], held: Collection[str]) -> None:
     await db.run_many(
-        "INSERT INTO revisions VALUES (?, ?, ?, ?)",
+        "INSERT INTO revisions VALUES (?, ?, ?, ?)"
+        " ON CONFLICT DO UPDATE SET body = excluded.body, held = excluded.held",
         [(r.rev, r.memory_id, r.rev in held, r.model_dump_json()) for r in revisions],
     )
     await db.run_many(

@@ -1,0 +1,1 @@
+"""Bundles: a store or a project as one archive."""

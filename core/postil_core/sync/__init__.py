@@ -1,0 +1,1 @@
+"""Carrying memories between stores: what may leave, what comes in, and git as the carrier."""
