@@ -1,5 +1,6 @@
 """Reading a file that someone names, and the secret gate for text that is no memory."""
 
+import os
 from pathlib import Path
 
 from postil_core import limits
@@ -10,7 +11,7 @@ from postil_core.gates.secrets import find_secrets, redact
 
 
 def named_file(context: Context, given: str) -> Path:
-    return (context.folder or Path.home()) / Path(given).expanduser()
+    return (context.folder or Path.home()) / os.path.expanduser(given)  # noqa: PTH111 - never raises
 
 
 def read_limited(file: Path) -> bytes:
@@ -20,14 +21,14 @@ def read_limited(file: Path) -> bytes:
     return file.read_bytes()
 
 
-def as_text(data: bytes) -> str:
+def as_text(data: bytes, what: str = "file") -> str:
     """Only text is taken, since nothing else can be searched for secrets."""
     try:
         text = decode_text(data)
     except UnicodeDecodeError:
         text = "\0"
     if "\0" in text:
-        raise RefusedError("invalid_content", "The file is not UTF-8 text. Convert it, and try again.")
+        raise RefusedError("invalid_content", f"The {what} is not UTF-8 text. Convert it, and try again.")
     return text
 
 

@@ -107,6 +107,9 @@ async def _editing(context: Context, address: Addressed) -> AsyncIterator[tuple[
 
 def _admit(artifact: Artifact, data: bytes, path: str) -> None:
     limits.enforce("description", len(artifact.description), limits.QUERY_CHARS, "characters")
+    as_text(
+        f"{artifact.name} {path} {artifact.description}".encode(errors="surrogatepass"), "name or description"
+    )
     refuse_secrets(name=artifact.name, path=path, description=artifact.description, file=as_text(data))
     if not is_portable_name(artifact.name):
         message = 'The name must be a short file name that works on any system: no / \\ : * ? " < > or |.'

@@ -116,11 +116,12 @@ def test_nothing_outside_the_store_is_read_written_or_deleted(postil, added, tmp
         ("a", ["--name", "../../up.sh"], "invalid_params"),
         ("a", ["--name", ".."], "invalid_params"),
         ("a", ["--name", "x" * 300], "invalid_params"),
+        ("a", ["--description", "caf\udce9"], "invalid_content"),
         ("a", ["--read-only"], "read_only"),
         (b"\x7fELF\x00", [], "invalid_content"),
         ("a" * (2**20 + 1), [], "limit_exceeded"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_bad_input_is_refused_and_nothing_is_written(postil, repo, content, flags, code):
     repo.write({"file": content})

@@ -1,5 +1,6 @@
 import json
 import subprocess
+import sys
 from contextlib import asynccontextmanager
 
 import mcp_types as types
@@ -16,6 +17,8 @@ from tests.support.waiting import eventually
 
 CART = "class Cart:\n    def total(self):\n        return sum(self.prices)\n"
 TOKEN = "ghp_" + "aB3dE5gH7jK9" * 3
+HELLO = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "t", "version": "1"}}
+INITIALIZE = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": HELLO}).encode() + b"\n"
 
 
 class Agent:
@@ -200,16 +203,21 @@ async def test_a_server_that_starts_elsewhere_is_told_its_project(postil, repo, 
 
 
 def test_the_server_outlives_garbage_logs_none_of_it_and_ends_with_its_input(postil):
-    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "t", "version": "1"}}
-    lines = [
-        f"not json {TOKEN}",
-        json.dumps({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello}),
-    ]
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
     with subprocess.Popen([POSTIL, "mcp"], cwd=postil.cwd, env=postil.env(), **pipes) as server:
-        server.stdin.write(b"\xff\n" + "\n".join([*lines, ""]).encode())
+        server.stdin.write(b"\xff\n" + f"not json {TOKEN}\n".encode() + INITIALIZE)
         server.stdin.flush()
         answer = next(reply for reply in map(json.loads, server.stdout) if reply.get("id") == 1)
         _, errors = server.communicate(timeout=DEADLINE_S)
     assert answer["result"]["serverInfo"]["name"] == "postil"
     assert (server.returncode, errors) == (0, b"")
+
+
+def test_the_server_ends_with_its_parent_though_its_input_stays_open(postil):
+    parent = [sys.executable, "-c", "import subprocess, sys; subprocess.run(sys.argv[1:])", POSTIL, "mcp"]
+    with subprocess.Popen(parent, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=postil.env()) as agent:
+        agent.stdin.write(INITIALIZE)
+        agent.stdin.flush()
+        assert json.loads(agent.stdout.readline())["id"] == 1
+        agent.kill()
+        assert agent.stdout.read() == b""
