@@ -2,6 +2,8 @@ PYTHON ?= python3
 REPO ?= .
 BIN := .venv/bin
 export PATH := $(PATH):$(CURDIR)/.tools/bin
+# The tests start thousands of processes, and each would compile every module anew.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: try test lint tools docs bench real-scan screenshots
 

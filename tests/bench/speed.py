@@ -4,6 +4,7 @@ python -m tests.bench.speed [--sizes 1000 10000 100000] [--model DIR]
 """
 
 import argparse
+import compileall
 import itertools
 import json
 import subprocess
@@ -20,6 +21,7 @@ from tests.bench import baselines
 from tests.bench.corpus import Corpus
 from tests.bench.subject import Subject, seconds
 from tests.support.cli import POSTIL
+from tests.support.tools import ROOT
 
 REBUILD_GRAPH = """
 import asyncio, time
@@ -44,6 +46,8 @@ def main():
     )
     parser.add_argument("--model", type=Path, help="also measure with the embedding model in this folder")
     options = parser.parse_args()
+    for package in ("core", "server"):
+        compileall.compile_dir(ROOT / package, quiet=1)
     with tempfile.TemporaryDirectory() as scratch:
         subjects = [Subject(Path(scratch) / str(size), size) for size in options.sizes]
         middle, large = subjects[-2:]

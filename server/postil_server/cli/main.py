@@ -1,5 +1,6 @@
 """The entry point, and the one place where errors become messages and exit statuses."""
 
+import gc
 import io
 import json
 import logging
@@ -15,6 +16,7 @@ from postil_server.launch import Launch
 
 _EXIT_STATUS = {RefusedError: 2, ConflictError: 3, NotFoundError: 4}
 _INTERRUPTED = 130
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def main() -> None:
@@ -26,7 +28,12 @@ def main() -> None:
     logging.basicConfig(format="postil: %(message)s", level=logging.WARNING)
     for package in ("postil_core", "postil_server"):
         logging.getLogger(package).setLevel(level)
-    sys.exit(run(sys.argv[1:]))
+    # Most of a command's time goes into imports, which make many objects and no garbage.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    status = run(sys.argv[1:])
+    # Spares the interpreter its last collection, of what the system is about to free anyway.
+    gc.freeze()
+    sys.exit(status)
 
 
 def run(arguments: Sequence[str]) -> int:
