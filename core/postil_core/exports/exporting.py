@@ -2,8 +2,7 @@
 
 import json
 import os
-from collections import defaultdict
-from collections.abc import AsyncIterator, Collection, Sequence
+from collections.abc import AsyncIterator, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
@@ -12,14 +11,16 @@ from pydantic import Field
 from postil_core.context import Context
 from postil_core.errors import NotFoundError, RefusedError
 from postil_core.exports import markdown
-from postil_core.exports.record import ExportedProject, as_row
+from postil_core.exports.record import as_row
 from postil_core.files import private_opener
 from postil_core.imports.text import from_folder
 from postil_core.memories.memory import GLOBAL, Memory
-from postil_core.memories.revision import Revision
 from postil_core.model import Model, Request
 from postil_core.store import memories, projects, revisions
 from postil_core.store.db import Db
+from postil_core.sync.converge import by_memory
+from postil_core.sync.leaving import project_records, why_withheld
+from postil_core.sync.records import ProjectRecord
 
 Format = Literal["jsonl", "markdown"]
 
@@ -65,13 +66,8 @@ async def _parts(context: Context, request: ExportRequest, result: ExportResult)
     if result.format == "markdown":
         yield f"{markdown.MARK}\n"
     for scope in scopes:
-        owner = known.get(scope)
-        project = (
-            None
-            if owner is None
-            else ExportedProject(name=owner.name, keys=[*owner.keys], first_commit=owner.first_commit)
-        )
-        heading = markdown.write_heading(owner.name if owner else scope)
+        project = next(iter(await project_records(db, [scope])), None)
+        heading = markdown.write_heading(project.name if project else scope)
         async for batch in memories.batches(db, memories.Filter(scopes=[scope], life="any")):
             rows = await _rows(db, batch, project)
             result.memories += len(rows)
@@ -85,36 +81,20 @@ async def _parts(context: Context, request: ExportRequest, result: ExportResult)
                 context.progress("Exporting", result.memories + result.withheld, total)
 
 
-async def _rows(db: Db, batch: Sequence[Memory], project: ExportedProject | None) -> list[dict[str, Any]]:
-    leaving = [memory for memory in batch if not _stays(memory)]
-    ids = [memory.id for memory in leaving]
-    held = await revisions.held_among(db, ids)
-    histories = defaultdict(list)
-    for revision in await revisions.history(db, ids):
-        histories[revision.memory_id].append(revision)
+async def _rows(db: Db, batch: Sequence[Memory], project: ProjectRecord | None) -> list[dict[str, Any]]:
+    histories = by_memory(await revisions.history(db, [memory.id for memory in batch]))
     rows = []
-    for memory in leaving:
-        history = _since_the_last_that_stays(histories[memory.id], held)
-        # An edit that still waits in MEMORY.md has no revision yet. It goes as a row with none.
+    for memory in batch:
+        history = histories.get(memory.id, [])
+        if memory.local_only or memory.holds_secret or why_withheld(history):
+            continue
         shown = next((revision for revision in history if revision.rev == memory.rev), None)
-        if shown and shown.snapshot.model_copy(update={"scope": memory.scope}) == memory:
+        if shown and shown.snapshot.content == memory.content:
             rows.append(as_row(shown, [revision for revision in history if revision is not shown], project))
         else:
+            # An edit that still waits in MEMORY.md has no revision yet.
             rows.append(memory.as_json())
     return rows
-
-
-def _stays(memory: Memory) -> bool:
-    return memory.local_only or memory.holds_secret
-
-
-def _since_the_last_that_stays(history: Sequence[Revision], held: Collection[str]) -> list[Revision]:
-    """What came before a withheld revision goes too: with its child missing, it would pass for a head."""
-    dropped: set[str] = set()
-    for revision in reversed(history):
-        if revision.rev in dropped or revision.rev in held or _stays(revision.snapshot):
-            dropped.update((revision.rev, *revision.parents))
-    return [revision for revision in history if revision.rev not in dropped]
 
 
 async def _write(path: Path, parts: AsyncIterator[str]) -> None:

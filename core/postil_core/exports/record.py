@@ -3,31 +3,22 @@
 import hashlib
 import json
 from collections.abc import Sequence
-from typing import Any
-
-from pydantic import Field
+from typing import Any, NamedTuple
 
 from postil_core.memories.revision import Revision
-from postil_core.model import Stored
+from postil_core.sync.records import ProjectRecord, checked, checked_revision, invalid
 
 FORMAT = 1
 ENVELOPE = "postil"
 
 
-class ExportedProject(Stored):
-    name: str
-    keys: list[str]
-    first_commit: str | None = None
+class Record(NamedTuple):
+    revisions: list[Revision]
+    """The one that is shown comes first."""
+    project: ProjectRecord | None
 
 
-class Record(Stored):
-    """An export's line, once read. The first revision is the one that is shown."""
-
-    revisions: list[Revision] = Field(min_length=1)
-    project: ExportedProject | None = None
-
-
-def as_row(shown: Revision, others: Sequence[Revision], project: ExportedProject | None) -> dict[str, Any]:
+def as_row(shown: Revision, others: Sequence[Revision], project: ProjectRecord | None) -> dict[str, Any]:
     revision = shown.as_json()
     row: dict[str, Any] = revision.pop("snapshot")
     row[ENVELOPE] = {
@@ -47,11 +38,14 @@ def is_intact(row: dict[str, Any]) -> bool:
 
 
 def from_row(row: dict[str, Any]) -> Record:
-    """Raises a ValueError, KeyError or TypeError for a row of another shape."""
+    """Raises a RefusedError for a row of another shape."""
     snapshot = dict(row)
     envelope = snapshot.pop(ENVELOPE)
-    shown = {**envelope["revision"], "snapshot": snapshot}
-    return Record.model_validate({"revisions": [shown, *envelope["history"]], "project": envelope["project"]})
+    shown, history, project = (envelope.get(key) for key in ("revision", "history", "project"))
+    if not (isinstance(shown, dict) and isinstance(history, list)):
+        raise invalid("its revision or history is missing")
+    revisions = [checked_revision(each) for each in ({**shown, "snapshot": snapshot}, *history)]
+    return Record(revisions, checked(ProjectRecord, project) if project else None)
 
 
 def _check(row: dict[str, Any]) -> str:

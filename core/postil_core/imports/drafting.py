@@ -3,7 +3,8 @@
 import hashlib
 import json
 import re
-from contextlib import AsyncExitStack
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, nullcontext
 from dataclasses import dataclass
 from typing import Self
 
@@ -24,6 +25,16 @@ from postil_core.writing.policy import Policy
 _MOST_GLOBS = 100
 
 
+@asynccontextmanager
+async def drafter_for(
+    context: Context, scopes: Scopes, policy: Policy, forced_scope: str | None
+) -> "AsyncIterator[Drafter]":
+    """One look at the repository serves the whole import."""
+    with LiveTree((await context.project()).root) if context.has_project else nullcontext() as tree:
+        linker = Linker(tree) if tree else None
+        yield Drafter(context, scopes, policy, forced_scope, await provenance_here(context), linker)
+
+
 @dataclass
 class Drafter:
     context: Context
@@ -32,14 +43,6 @@ class Drafter:
     forced_scope: str | None
     checked_out: Provenance
     linker: Linker | None
-
-    @classmethod
-    async def open(
-        cls, stack: AsyncExitStack, context: Context, scopes: Scopes, policy: Policy, forced_scope: str | None
-    ) -> Self:
-        root = (await context.project()).root if context.has_project else None
-        linker = Linker(stack.enter_context(LiveTree(root))) if root else None
-        return cls(context, scopes, policy, forced_scope, await provenance_here(context), linker)
 
     def screened(self, source: Source, item: Item) -> Memory:
         """Raises a RefusedError for an item that a gate stops."""

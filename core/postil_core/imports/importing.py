@@ -1,16 +1,17 @@
 """The `import` operation."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import AsyncExitStack
+from contextlib import nullcontext
+from dataclasses import replace
 from typing import Self
 
 from pydantic import Field, model_validator
 
 from postil_core.context import Context, Scope
 from postil_core.errors import NotFoundError, RefusedError
-from postil_core.imports.drafting import Drafter
+from postil_core.imports.drafting import drafter_for
 from postil_core.imports.item import BadItem, Entry, Exported, Item
-from postil_core.imports.merging import merge_records
+from postil_core.imports.merging import Merger
 from postil_core.imports.reading import read_entries
 from postil_core.imports.report import ImportResult, Report
 from postil_core.imports.rows import as_items
@@ -20,7 +21,7 @@ from postil_core.imports.sources import Source, discovered_sources, named_source
 from postil_core.imports.text import from_folder, open_text
 from postil_core.memories.save import RedactSecrets
 from postil_core.model import Request
-from postil_core.store.locks import let_others_write
+from postil_core.sync.rehearsal import rehearsal
 from postil_core.writing.policy import Policy
 
 # One transaction each: large enough to spread its cost, and short enough that other writers hardly wait.
@@ -48,20 +49,28 @@ class ImportRequest(Request):
 async def import_memories(context: Context, request: ImportRequest) -> ImportResult:
     scopes = await Scopes.load(context)
     sources = await _sources(context, request, scopes)
-    report = Report(sources, scopes.here, dry_run=request.dry_run)
-    policy = Policy(
-        keep_similar=request.keep_similar, redact_secrets=request.redact_secrets, tags_expected=False
-    )
+    report = Report(sources, dry_run=request.dry_run)
+    if sources:
+        async with rehearsal(context) if request.dry_run else nullcontext(context) as target:
+            await _take_in(target, request, sources, scopes, report)
+    return report.finish()
+
+
+async def _take_in(
+    context: Context, request: ImportRequest, sources: Sequence[Source], scopes: Scopes, report: Report
+) -> None:
+    policy = Policy(keep_similar=request.keep_similar, redact_secrets=request.redact_secrets, tags_expected=False)
     forced = None if request.scope == "auto" else await context.write_scope(request.scope)
-    async with AsyncExitStack() as stack:
-        drafter = await Drafter.open(stack, context, scopes, policy, forced)
-        saver = Saver(stack, context, drafter, report, dry_run=request.dry_run)
+    async with drafter_for(context, scopes, policy, forced) as drafter:
+        saver, merger = Saver(context, drafter, report), Merger(context, report)
         for batch in _batches(context, sources, report, as_copies=forced is not None):
             await saver.save([(source, entry) for source, entry in batch if isinstance(entry, Item)])
-            records = [(source, entry) for source, entry in batch if isinstance(entry, Exported)]
-            await merge_records(context, records, scopes, report, dry_run=request.dry_run)
-            await let_others_write()
-    return report.finish()
+            await merger.merge([(source, entry) for source, entry in batch if isinstance(entry, Exported)])
+        await merger.finish()
+    # Asked afresh: a merge may have joined this project to another store's.
+    near = await replace(context).scopes()
+    if not report.scopes_written.issubset(near):
+        report.note("other_project")
 
 
 async def _sources(context: Context, request: ImportRequest, scopes: Scopes) -> list[Source]:

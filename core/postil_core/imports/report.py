@@ -7,7 +7,7 @@ from pydantic import Field
 
 from postil_core.imports.sources import Kind, Source
 from postil_core.memories.excerpt import excerpt
-from postil_core.memories.memory import GLOBAL
+from postil_core.memories.memory import Memory
 from postil_core.model import Model
 from postil_core.writing.result import Candidate, WriteWarning
 
@@ -18,6 +18,7 @@ _NOTES = {
     "export_edited": "What was edited in the export counts as new memories, without history or trust.",
     "other_project": "Some memories are another project's. `postil project list` shows it, and `postil "
     "project link` joins it to this folder.",
+    "review_pending": "Some changes or look-alikes wait for a person in `postil review`.",
     "secret_held": "Some memories seem to hold a secret, and are held back from use. See `postil review`.",
     "trust_lowered": "What a person wrote counts as imported, since no person ran this. To keep its trust, "
     "import again in a terminal or an editor.",
@@ -70,8 +71,8 @@ class ImportResult(Model):
 
 
 class Report:
-    def __init__(self, sources: Sequence[Source], here: str | None, *, dry_run: bool) -> None:
-        self._near = {here, GLOBAL}
+    def __init__(self, sources: Sequence[Source], *, dry_run: bool) -> None:
+        self.scopes_written: set[str] = set()
         self._of = {
             each: ImportedSource(path=str(each.path), label=each.label, kind=each.kind) for each in sources
         }
@@ -81,10 +82,11 @@ class Report:
         for counts in (self._result.counts, self._of[source].counts):
             setattr(counts, outcome, getattr(counts, outcome) + 1)
 
-    def saved(self, source: Source, line: int, content: str) -> None:
+    def saved(self, source: Source, line: int, memory: Memory) -> None:
         self.count(source, "saved")
-        if len(preview := self._of[source].preview) < _PREVIEWED:
-            preview.append(PreviewedItem(line=line, excerpt=excerpt(content)))
+        if len(preview := self._of[source].preview) < _PREVIEWED and not memory.holds_secret:
+            preview.append(PreviewedItem(line=line, excerpt=excerpt(memory.content)))
+        self.scopes_written.add(memory.scope)
 
     def failed(self, source: Source, line: int, code: str, message: str) -> None:
         self.count(source, "failed")
@@ -111,14 +113,10 @@ class Report:
     def note(self, code: str) -> None:
         self.warn(WriteWarning(code=code, message=_NOTES[code]))
 
-    def note_scope(self, scope: str) -> None:
-        if scope not in self._near:
-            self.note("other_project")
-
     def warn(self, *warnings: WriteWarning) -> None:
         """A warning is given once, however many items it holds for."""
         for warning in warnings:
-            if all(warning.code != given.code for given in self._result.warnings):
+            if warning not in self._result.warnings:
                 self._result.warnings.append(warning)
 
     def finish(self) -> ImportResult:

@@ -1,4 +1,4 @@
-"""Putting batches of items through the write pipeline, for good or as a rehearsal."""
+"""Putting batches of items through the write pipeline."""
 
 import tempfile
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ from postil_core.imports.sources import Source
 from postil_core.memories.memory import Memory, content_digest
 from postil_core.store import memories, revisions
 from postil_core.store.db import Db
-from postil_core.store.home import Home
+from postil_core.store.locks import let_others_write
 from postil_core.store.store import Store
 from postil_core.writing.pipeline import store_screened
 from postil_core.writing.result import WriteResult
@@ -30,43 +30,24 @@ class _Draft(NamedTuple):
     memory: Memory
 
 
-class _Onlooker(Writer):
-    """Lets the pipeline compare drafts with the store, and stores none."""
-
-    async def create(self, memories: Sequence[Memory]) -> None:
-        return
-
-
 @dataclass
 class Saver:
-    stack: AsyncExitStack
     context: Context
     drafter: Drafter
     report: Report
-    dry_run: bool
 
     async def save(self, items: Sequence[tuple[Source, Item]]) -> None:
-        db = await self.context.read()
-        drafts = await self._linked(await self._unseen(db, self._screened(items)))
-        if self.dry_run:
-            drafts = await self._store(_Onlooker(self.context, db), drafts)
+        drafts = await self._linked(await self._unseen(await self.context.read(), self._screened(items)))
         if not drafts:
             return
-        async with (self._scratch if self.dry_run else self.context).write() as writer:
+        async with self.context.write() as writer:
             # Looked up again under the lock: another process may be importing the same file.
             drafts = await self._store(writer, await self._unseen(writer.db, drafts))
             await self.drafter.scopes.record(writer.db, {each.memory.scope for each in drafts})
         self.report.warn(*writer.warnings)
         for source, item, memory in drafts:
-            self.report.saved(source, item.line, memory.content)
-            self.report.note_scope(memory.scope)
-
-    @cached_property
-    def _scratch(self) -> Context:
-        """An empty store, where a rehearsal finds out which items stand in each other's way."""
-        store = Store(Home(Path(self.stack.enter_context(tempfile.TemporaryDirectory(prefix="postil-")))))
-        self.stack.push_async_callback(store.close)
-        return Context(store, None)
+            self.report.saved(source, item.line, memory)
+        await let_others_write()
 
     def _screened(self, items: Sequence[tuple[Source, Item]]) -> list[_Draft]:
         drafts = []

@@ -5,7 +5,6 @@ from typing import Self
 
 from postil_core.context import Context
 from postil_core.errors import RefusedError
-from postil_core.exports.record import ExportedProject
 from postil_core.gates.secrets import find_secrets
 from postil_core.memories.memory import GLOBAL
 from postil_core.projects import identify, keys
@@ -54,23 +53,6 @@ class Scopes:
             await projects.register(db, self.met.pop(id_))
             await identify.write_metadata(db, id_)
 
-    async def adopt(self, db: Db, scope: str, origin: ExportedProject | None) -> str:
-        """Make another store's project known, as one with the project here that has one of its keys."""
-        if scope == GLOBAL or scope in self.ids:
-            return self.ids.get(scope, scope)
-        origin = origin or ExportedProject(name=scope.rpartition("-")[0], keys=[])
-        arriving = KnownProject(scope, origin.name, origin.first_commit, origin.keys)
-        await self.record(db, set(self.met) & {self.ids.get(key, "") for key in origin.keys})
-        await projects.register(db, arriving)
-        same = next((self.ids[key] for key in origin.keys if key in self.ids), None)
-        if not same and self.here and _is_same_repository(arriving, (await projects.known(db))[self.here]):
-            same = self.here
-        if same:
-            await projects.merge(db, scope, same)
-        self.ids = dict.fromkeys((scope, *origin.keys), same or scope) | self.ids
-        await identify.write_metadata(db, same or scope)
-        return same or scope
-
     def _key_for_repository(self, repository: str) -> str:
         """mnemark says `owner/repo` and no host. This project is the likeliest, and GitHub after those known."""
         ending = f"/{repository.lower()}"
@@ -82,12 +64,3 @@ class Scopes:
             raise RefusedError("invalid_item", "`scope` does not name a project.")
         id_ = self.ids[key] = keys.project_id(key)
         self.met[id_] = KnownProject(id_, keys.project_name(key), None, [key])
-
-
-def _is_same_repository(one: KnownProject, other: KnownProject) -> bool:
-    """Forks share a first commit too, so it counts only where there is no remote to go by."""
-    return (
-        bool(one.first_commit)
-        and one.first_commit == other.first_commit
-        and not (one.has_remote or other.has_remote)
-    )

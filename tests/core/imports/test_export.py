@@ -82,7 +82,7 @@ def test_manual_trust_needs_a_person_who_can_restore_it_later(postil, other, fil
 
     postil("update", name, "--content", "Prices are floats", person=True)
     postil("export", file)
-    assert other("import", file, status=2)["problems"][0]["code"] == "person_required"
+    assert warnings(other("import", file)) == ["review_pending"]
     assert other("get", name)["content"] == "Prices are whole cents"
 
 
