@@ -39,9 +39,13 @@ def measure(count):
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         make_repository(folder / "shop")
-        (folder / "notes.jsonl").write_text("".join(json.dumps({"content": note}) + "\n" for note in notes(count)))
+        (folder / "notes.jsonl").write_text(
+            "".join(json.dumps({"content": note}) + "\n" for note in notes(count))
+        )
         for step, words in STEPS.items():
-            arguments = [str(folder / word) if word in ("first", "second") or "." in word else word for word in words]
+            arguments = [
+                str(folder / word) if word in ("first", "second") or "." in word else word for word in words
+            ]
             started, used = time.monotonic(), children_cpu_s()
             done = subprocess.run(
                 [POSTIL, "--json", *arguments],
@@ -51,8 +55,15 @@ def measure(count):
                 capture_output=True,
             )
             cpu_s[step], result = children_cpu_s() - used, json.loads(done.stdout)
-            outcome = {key: n for key, n in result["counts"].items() if n} if "counts" in result else result["memories"]
-            print(f"{count:,} {step}: {cpu_s[step]:.1f} s CPU, {time.monotonic() - started:.1f} s, {outcome}", flush=True)
+            outcome = (
+                {key: n for key, n in result["counts"].items() if n}
+                if "counts" in result
+                else result["memories"]
+            )
+            print(
+                f"{count:,} {step}: {cpu_s[step]:.1f} s CPU, {time.monotonic() - started:.1f} s, {outcome}",
+                flush=True,
+            )
     return cpu_s
 
 
@@ -64,7 +75,9 @@ def children_cpu_s():
 def make_repository(root):
     root.mkdir()
     for file in range(200):
-        functions = (f"def step_{file}_{number}(value):\n    return value + {number}\n" for number in range(10))
+        functions = (
+            f"def step_{file}_{number}(value):\n    return value + {number}\n" for number in range(10)
+        )
         (root / f"part_{file}.py").write_text("\n\n".join(functions))
     subprocess.run(["git", "init", "-q"], cwd=root, check=True)
 

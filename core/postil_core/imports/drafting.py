@@ -6,7 +6,6 @@ import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, nullcontext
 from dataclasses import dataclass
-from typing import Self
 
 from postil_core.anchors.anchor import Anchor
 from postil_core.anchors.attach import anchors_for

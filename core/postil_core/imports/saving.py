@@ -1,11 +1,7 @@
 """Putting batches of items through the write pipeline."""
 
-import tempfile
 from collections.abc import Sequence
-from contextlib import AsyncExitStack
 from dataclasses import dataclass, replace
-from functools import cached_property
-from pathlib import Path
 from typing import NamedTuple
 
 from postil_core.context import Context
@@ -18,7 +14,6 @@ from postil_core.memories.memory import Memory, content_digest
 from postil_core.store import memories, revisions
 from postil_core.store.db import Db
 from postil_core.store.locks import let_others_write
-from postil_core.store.store import Store
 from postil_core.writing.pipeline import store_screened
 from postil_core.writing.result import WriteResult
 from postil_core.writing.writer import Writer

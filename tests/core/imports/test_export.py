@@ -121,6 +121,9 @@ def test_a_project_is_known_again_in_another_folder_and_a_stranger_is_kept_apart
     postil, other, repo, tmp_path, file
 ):
     postil("add", "Prices are whole cents")
+    # Its id comes from its folder, so only the keys that travel with it can tell that a clone is the same.
+    repo.git("remote", "add", "origin", "git@example.com:acme/shop.git")
+    postil("retire", postil("add", "Tiles are square")["id"])
     postil("export", file)
     moved = other.at(shutil.copytree(repo.root, tmp_path / "moved"))
     assert warnings(moved("import", file)) == []
