@@ -4,17 +4,19 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from postil_core.context import Context
+from postil_core.gates.secrets import redact
 from postil_core.memories import purge
 from postil_core.memories.memory import GLOBAL, Memory
 from postil_core.memories.revision import Revision, leading
 from postil_core.review.proposing import propose
-from postil_core.store import locks, memories, projects, revisions, sync
+from postil_core.store import locks, memories, projects, revisions, sync, workflow_runs
 from postil_core.sync.ambiguities import pending
 from postil_core.sync.converge import by_memory, converge
 from postil_core.sync.join import id_from
 from postil_core.sync.leaving import is_suspect
 from postil_core.sync.records import ProjectRecord, Purge
 from postil_core.sync.same_projects import learn_projects
+from postil_core.workflows.run import Run
 from postil_core.writing.duplicates import Neighbours
 from postil_core.writing.writer import Writer
 
@@ -27,6 +29,8 @@ class Arrived:
     """Of the memories that are new or changed here."""
     revisions: int = 0
     purges: int = 0
+    runs: int = 0
+    files: list[str] = field(default_factory=list)
     held: int = 0
     look_alikes: int = 0
     lowered: int = 0
@@ -90,6 +94,19 @@ class Intake:
             scope_of = {id_: scope for id_, scope in scope_of.items() if scope not in self.ignored}
             self._purged += await purge.erase(writer, scope_of)
             self.arrived.purges += len(scope_of)
+
+    async def runs(self, runs: Sequence[Run]) -> None:
+        """After their workflows. A note is no memory and cannot be held back, so a secret in it is blanked."""
+        db = await self.context.store.reader()
+        workflows = await memories.by_ids(db, {run.memory_id for run in runs})
+        wanted = [id_ for id_, workflow in workflows.items() if workflow.scope not in self.ignored]
+        known = {run.id for each in (await workflow_runs.of(db, wanted)).values() for run in each}
+        if news := [run for run in runs if run.memory_id in wanted and run.id not in known]:
+            async with self.context.write() as writer:
+                await workflow_runs.add(
+                    writer.db, [run.model_copy(update={"note": redact(run.note)}) for run in news]
+                )
+            self.arrived.runs += len(news)
 
     async def finish(self) -> Arrived:
         """Heads are joined only now, since a batch may have held half of a history."""

@@ -8,15 +8,96 @@ from typing import TYPE_CHECKING
 import click
 
 from postil_server.cli.spec import Values, branch, command
-from postil_server.cli.terminal import hint, say, table
+from postil_server.cli.terminal import count_of, hint, say, table, warn
 
 if TYPE_CHECKING:
     from postil_core.sync.ambiguities import Ambiguity, AmbiguityList
+    from postil_core.sync.merging import MergeResult
+    from postil_core.sync.movement import Movement
+    from postil_core.sync.scopes import ScopeList
+    from postil_core.sync.syncing import SyncResult
     from postil_core.writing.result import WriteResult
 
 _SIDES = ("ours", "theirs", "both")
 
 branch("ambiguity", "List and resolve what two stores disagree on.")
+
+
+def show_movement(title: str, moved: Movement) -> None:
+    counts = [
+        (moved.memories, "memory", "memories"),
+        (moved.purges, "purge", None),
+        (moved.runs, "workflow run", None),
+        (len(moved.files), "file", None),
+    ]
+    say(f"{title}: {', '.join(count_of(*each) for each in counts if each[0]) or 'nothing'}.")
+    more = moved.memories - len(moved.names)
+    for line in [*moved.names, *([f"and {more:,} more"] if more else []), *moved.files]:
+        say(f"  {line}", dim=True)
+
+
+def show_merge(result: MergeResult) -> None:
+    show_movement("Would come in" if result.dry_run else "Came in", result.incoming)
+    _show_what_waits(result)
+
+
+def _show_what_waits(result: MergeResult | SyncResult) -> None:
+    came = result.incoming
+    waiting = [(came.held, "suspected secret"), (came.look_alikes, "look-alike"), (came.proposed, "proposal")]
+    if listed := ", ".join(count_of(*each) for each in waiting if each[0]):
+        say(f"For `postil review`: {listed}.", fg="yellow")
+    if result.ambiguities:
+        say(f"For `postil ambiguity list`: {result.ambiguities:,} pending.", fg="yellow")
+    for warning in result.warnings:
+        warn(warning)
+    if result.dry_run:
+        say("That was a dry run, and nothing changed.")
+
+
+@command("sync", examples=["sync --dry-run", "sync --push"])
+def sync(result: SyncResult) -> None:
+    """Nothing is sent without --push. The first sync includes the global memories and this project."""
+    if result.remote is None:
+        show_movement("Would be committed" if result.dry_run else "Committed", result.outgoing)
+        say("There is no remote. `postil sync init URL` adds one.")
+    else:
+        show_movement(f"{'Would come' if result.dry_run else 'Came'} from {result.remote}", result.incoming)
+        if result.status == "pushed":
+            show_movement("Would be pushed" if result.dry_run else "Pushed", result.outgoing)
+        elif not result.outgoing.is_empty:
+            show_movement("Waiting for `postil sync --push`", result.outgoing)
+    if result.not_included:
+        hint(
+            f"Not included, so not sent: {', '.join(result.not_included)}. `postil sync include` changes that."
+        )
+    _show_what_waits(result)
+
+
+@command("sync init", arguments=["url"], examples=["sync init git@example.com:me/memories.git"])
+def sync_init(result: SyncResult) -> None:
+    """It includes the global memories and this project, and syncs. This store may have memories already."""
+    say(f"Included: {', '.join(result.included) or 'nothing'}.")
+    sync(result)
+
+
+@command("sync include", examples=["sync include", "sync include --project shop"])
+def sync_include(result: ScopeList) -> None:
+    table(
+        ["scope", "sync"],
+        [[each.id, "included" if each.included else "not included"] for each in result.scopes],
+    )
+
+
+@command("sync exclude", examples=["sync exclude", "sync exclude --global"])
+def sync_exclude(result: ScopeList) -> None:
+    """Nothing of it goes out or comes in any more. What was pushed before stays on the remote."""
+    sync_include(result)
+
+
+@command("merge", arguments=["path"], examples=["merge /media/old-laptop/.postil --dry-run"])
+def merge(result: MergeResult) -> None:
+    """By the rules of sync, for all of its projects."""
+    show_merge(result)
 
 
 @command("ambiguity list", examples=["ambiguity list --pending"])
