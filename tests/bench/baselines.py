@@ -4,8 +4,8 @@ import json
 import subprocess
 import sys
 
-from tests.bench.wire import Wire
 from tests.support.tools import ROOT
+from tests.support.wire import Wire
 
 PEER = "@modelcontextprotocol/server-memory@2026.8.31"
 

@@ -17,8 +17,8 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import mean
 
-from tests.bench.wire import Wire
 from tests.support.cli import POSTIL
+from tests.support.wire import Wire
 
 
 def main():

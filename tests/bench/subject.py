@@ -6,8 +6,8 @@ import subprocess
 import time
 
 from tests.bench.corpus import FUNCTIONS_PER_FILE, Corpus
-from tests.bench.wire import Wire
 from tests.support.cli import POSTIL
+from tests.support.wire import Wire
 
 
 def seconds(action):

@@ -195,3 +195,11 @@ def test_lint_warns_and_never_blocks(postil):
         "vague_name",
         "claims_outside_backticks",
     }
+
+
+def test_overwriting_keeps_the_anchors_that_were_asked_for_and_not_the_old_texts_links(postil, repo):
+    repo.commit({"cart.py": "def cart_total():\n    return 1\n", "tax.py": "RATE = 2\n"})
+    postil("save", "--name", "cents", "--content", "`cart_total` is in cents", "--at", "tax.py")
+    assert len(postil("get", "cents")["anchors"]) == 2
+    postil("save", "--name", "cents", "--content", "Rates are percent", "--force")
+    assert [anchor["path"] for anchor in postil("get", "cents")["anchors"]] == ["tax.py"]

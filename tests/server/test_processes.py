@@ -14,6 +14,7 @@ from tests.support.cli import DEADLINE_S, POSTIL
 from tests.support.lsp import Client
 from tests.support.notes import distinct_note
 from tests.support.waiting import eventually
+from tests.support.wire import Wire
 
 
 def test_four_writers_lose_nothing(start_sidecar, postil, repo):
@@ -36,6 +37,30 @@ def test_four_writers_lose_nothing(start_sidecar, postil, repo):
     assert sorted(re.findall(r"- (.*) <!--id", postil.summary.read_text())) == sorted(notes[1::2])
     reader = start_sidecar().initialize(repo.root)
     assert {reader.request("memory/query", {"text": note})["total"] for note in notes} == {1}
+
+
+def test_the_three_doors_start_together_on_no_store_and_lose_nothing(start_sidecar, postil, repo):
+    notes = [distinct_note(n) for n in range(150)]
+
+    def over_lsp():
+        client = start_sidecar().initialize(repo.root)
+        uri = client.open(repo.root / "a.py", "fetch_tile()\n")
+        for note in notes[:50]:
+            assert client.request("memory/add", {"text": note})["status"] == "saved"
+            assert client.hover(uri, 0, 2) is None
+
+    def over_mcp():
+        with Wire.mcp([POSTIL, "mcp"], repo.root, env=postil.env()) as agent:
+            for note in notes[50:100]:
+                agent.call_tool("memory_save", name=note[:9], content=note)
+
+    def by_command():
+        assert {postil.process("add", note).status for note in notes[100:]} == {0}
+
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(lambda door: door(), [over_lsp, over_mcp, by_command]))
+    assert sorted(postil.contents("list", "--limit", 1000)) == sorted(notes)
+    assert repo.git("status", "--porcelain", "--ignored") == ""
 
 
 def test_of_two_edits_at_once_one_gets_a_conflict(start_sidecar, postil, repo):

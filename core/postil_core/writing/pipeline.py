@@ -107,5 +107,9 @@ def _overwriting(draft: Memory, before: Memory) -> dict[str, Any]:
     if draft.source == before.source:
         fields["confidence"] = draft.confidence
     new_places = {(anchor.path, anchor.symbol) for anchor in draft.anchors}
-    kept = [anchor for anchor in before.anchors if (anchor.path, anchor.symbol) not in new_places]
+    kept = [
+        anchor
+        for anchor in before.anchors
+        if not anchor.linked and (anchor.path, anchor.symbol) not in new_places
+    ]
     return fields | {"anchors": [*draft.anchors, *kept], "local_only": draft.local_only or before.local_only}
