@@ -95,7 +95,8 @@ class LiveTree:
     def _read_file(self, path: str) -> File | None:
         if path in self.buffers:
             return self.shared(path, self.buffers[path].encode(errors="replace"))
-        self.stamp(path)
+        if not self.stamp(path):
+            return None
         try:
             # Neither an imported anchor nor a symbolic link may lead out of the project.
             target = (self.root / path).resolve()

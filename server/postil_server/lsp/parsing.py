@@ -12,7 +12,7 @@ from typing import Any
 from postil_core import errors
 from postil_server import lifetime
 
-_IDLE_S = 120
+_IDLE_S = 30
 _SIZE_BYTES = 8
 
 

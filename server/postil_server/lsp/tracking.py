@@ -43,6 +43,7 @@ class Tracker:
         self._server = server
         self._parsing = Parsing()
         self._views: dict[Path | None, View] = {}
+        self._contexts: dict[str, Context] = {}
         self._unopened: Document | None = None
         self._git_stamps: dict[Path, tuple[int, int]] = {}
         self._wanted = asyncio.Event()
@@ -51,6 +52,12 @@ class Tracker:
         self._next_pass: asyncio.Future[None] | None = None
         self._this_pass: asyncio.Future[None] | None = None
         self.listeners: list[Callable[[], Awaitable[None]]] = []
+
+    def context(self, uri: str) -> Context:
+        """One serves for a second or two, since finding the project would be a third of a hover's cost."""
+        if uri not in self._contexts:
+            self._contexts[uri] = self._server.context(uri)
+        return self._contexts[uri]
 
     def use_at(
         self, document: Document, root: Path | None, position: types.Position
@@ -122,13 +129,14 @@ class Tracker:
         sweeps = is_urgent or time.monotonic() - self._looked_at > _LOOK_AGAIN_S
         if sweeps:
             self._looked_at = time.monotonic()
+            self._contexts.clear()
         documents = [*filter(None, [self._unopened]), *server.documents.all_open()]
         grouped: dict[Atlas, dict[Path, Document]] = defaultdict(dict)
         for uri, document in [
             *((f.as_uri(), None) for f in server.folders),
             *((d.uri, d) for d in documents),
         ]:
-            if (context := server.context(uri)).has_project:
+            if (context := self.context(uri)).has_project:
                 in_project = grouped[await self._atlas(context)]
                 if document and document.path:
                     in_project[document.path] = document

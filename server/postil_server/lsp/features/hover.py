@@ -18,7 +18,7 @@ def register(server: Sidecar) -> None:
     async def hover(params: types.HoverParams) -> types.Hover | None:
         document = server.documents.get(params.text_document.uri)
         try:
-            context = server.context(document.uri)
+            context = tracker_of(server).context(document.uri)
             root = (await context.project()).root if context.has_project else None
             use, outline = tracker_of(server).use_at(document, root, params.position)
             hits = await memories_for(context, use, outline) if use else []

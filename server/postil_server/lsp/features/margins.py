@@ -132,7 +132,7 @@ class _Margins:
 
     async def _marks(self, document: Document) -> list[_Mark]:
         try:
-            context = self._server.context(document.uri)
+            context = tracker_of(self._server).context(document.uri)
             atlas = await atlas_of(context) if context.has_project else None
             if (
                 not atlas
