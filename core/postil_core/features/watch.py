@@ -1,10 +1,20 @@
-"""The watcher."""
+"""The watcher. What looks at the work tree is slow, so that a sidecar keeps it away from hover."""
 
 from postil_core.operations import Feature, Operation
 
 FEATURE = Feature(
     section="Learn",
     operations=[
+        Operation("watch status", "watch.status:status", "Show the watcher and its open window.", slow=True),
+        Operation(
+            "watch note", "watch.signals:note", "Say why, about the work in hand.", writes=True, slow=True
+        ),
+        Operation(
+            "watch flush", "watch.signals:flush", "Decide on the work so far, now.", writes=True, slow=True
+        ),
+        Operation("watch audit", "watch.audit:audit", "Show what the watcher decided, and why.", slow=True),
         Operation("watch mode", "watch.mode:mode", "Show or set how your editors watch.", writes=True),
     ],
+    error_codes=["not_a_repository"],
+    hooks={"findings": "watch.upkeep:findings", "scrub_files": "watch.upkeep:scrub_files"},
 )

@@ -1,0 +1,112 @@
+"""Passing a command's output on byte for byte, while watching it for the line that says what failed.
+
+Where our output is a terminal, the command's is one too, so that its colours and progress bars stay. Its
+input and its controlling terminal are not touched.
+"""
+
+import os
+import select
+import sys
+import threading
+from contextlib import suppress
+from typing import Self
+
+from postil_core.watch.error_line import ErrorLine
+
+_CHUNK_BYTES = 65_536
+_WAKE_S = 0.05
+
+
+class Relay:
+    """Unless it `listens`, the command simply inherits stdout and stderr."""
+
+    def __init__(self, *, listens: bool) -> None:
+        # One channel for one destination keeps the two streams in their order.
+        targets = () if not listens else (1,) if os.path.sameopenfile(1, 2) else (1, 2)
+        self._channels = [_Channel(target) for target in targets]
+        self.stdout = self._channels[0].inlet if listens else None
+        self.stderr = self._channels[-1].inlet if listens else None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        for channel in self._channels:
+            channel.finish()
+
+    def start(self) -> None:
+        """Once the command has inherited its ends."""
+        for channel in self._channels:
+            os.close(channel.inlet)
+            channel.start()
+
+    def resize(self) -> None:
+        for channel in self._channels:
+            channel.resize()
+
+    @property
+    def error_line(self) -> str | None:
+        """Of two lines that tell as much, stderr's."""
+        best = min(
+            (channel.seen for channel in reversed(self._channels)), key=lambda seen: seen.rank, default=None
+        )
+        return best.text if best else None
+
+
+class _Channel(threading.Thread):
+    def __init__(self, target: int) -> None:
+        super().__init__(daemon=True)
+        self.seen = ErrorLine()
+        self._target = target
+        self._has_ended = False
+        self._is_terminal = sys.platform != "win32" and os.isatty(target)
+        self._outlet, self.inlet = _terminal() if self._is_terminal else os.pipe()
+        self.resize()
+
+    def run(self) -> None:
+        # Closing our end hands a broken pipe on to the command. A terminal's end of file is an OSError.
+        with suppress(OSError):
+            while data := self._read():
+                self.seen.feed(data)
+                self._write(data)
+        self.seen.feed(b"")
+        self._is_terminal = False
+        os.close(self._outlet)
+
+    def finish(self) -> None:
+        self._has_ended = True
+        if self.is_alive():
+            self.join()
+
+    def resize(self) -> None:
+        if sys.platform != "win32" and self._is_terminal:
+            import termios
+
+            with suppress(termios.error):
+                termios.tcsetwinsize(self._outlet, termios.tcgetwinsize(self._target))
+
+    def _read(self) -> bytes:
+        """A server that the command left running holds the channel open, and is not waited for."""
+        while sys.platform != "win32":
+            had_ended = self._has_ended
+            if select.select([self._outlet], [], [], _WAKE_S)[0]:
+                break
+            if had_ended:
+                return b""
+        return os.read(self._outlet, _CHUNK_BYTES)
+
+    def _write(self, data: bytes) -> None:
+        while data:
+            try:
+                data = data[os.write(self._target, data) :]
+            except BlockingIOError:
+                select.select([], [self._target], [])
+
+
+def _terminal() -> tuple[int, int]:
+    """Raw, because the real terminal will turn line ends into its own."""
+    import tty
+
+    outlet, inlet = os.openpty()
+    tty.setraw(inlet)
+    return outlet, inlet
