@@ -17,9 +17,15 @@ class Answer:
     headers: dict = field(default_factory=dict)
 
 
-def completion(content, finish_reason="stop"):
+def completion(content, finish_reason="stop", tokens=None):
     message = {"role": "assistant", "content": content}
-    return Answer(200, {"choices": [{"message": message, "finish_reason": finish_reason}]})
+    return Answer(
+        200,
+        {
+            "choices": [{"message": message, "finish_reason": finish_reason}],
+            "usage": {"completion_tokens": tokens},
+        },
+    )
 
 
 def failure(status, message, **headers):

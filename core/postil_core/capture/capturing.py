@@ -9,7 +9,7 @@ from typing import Literal
 
 from postil_core import clock, limits
 from postil_core.anchors.anchor import Anchor
-from postil_core.anchors.attach import anchors_for
+from postil_core.anchors.attach import anchors_for, root_and_folder
 from postil_core.capture.record import Capture, CaptureCandidate, CaptureRequest
 from postil_core.capture.texts import map_texts
 from postil_core.context import Context
@@ -44,7 +44,7 @@ async def prepare(context: Context, request: CaptureRequest) -> Capture:
     """The slow half, for outside the write lock. It stores nothing."""
     request = _screened(request)
     project = await context.project()
-    files = _from_root(context, project.root, request.files)
+    files = await _from_root(context, request.files)
     here = (await provenance_here(context)).model_copy(
         update={"files": files, "commits": request.commits, "captures": [capture_id := new_id()]}
     )
@@ -122,7 +122,7 @@ async def _draft(
 ) -> Memory:
     project = await context.project()
     if candidate.files or candidate.commits:
-        files = _from_root(context, project.root, candidate.files)
+        files = await _from_root(context, candidate.files)
         here = here.model_copy(update={"files": files, "commits": candidate.commits})
     if not here.files and not here.commits:
         raise RefusedError("no_provenance", "A capture must say where it came from. Name a file or a commit.")
@@ -157,10 +157,10 @@ async def _anchors(context: Context, content: str, places: list[str]) -> list[An
     return await anchors_for(context, content, found)
 
 
-def _from_root(context: Context, root: Path, files: list[str]) -> list[str]:
+async def _from_root(context: Context, files: list[str]) -> list[str]:
     """Paths given from the current folder, or in full. They need not exist: work deletes files too."""
-    folder = context.folder.resolve() if context.folder else root
-    start = folder if folder.is_relative_to(root) else root
+    root, folder = await root_and_folder(context)
+    start = folder.resolve()
     found = []
     for file in filter(str.strip, files):
         path = Path(os.path.normpath(start / file))

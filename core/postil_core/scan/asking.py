@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from postil_core.context import Progress
 from postil_core.errors import PostilError, RefusedError
-from postil_core.scan.client import ChatClient, Patience, PromptTooLargeError
+from postil_core.scan.client import ChatClient, Completion, Patience, PromptTooLargeError
 from postil_core.scan.dossier import Dossier
 from postil_core.scan.endpoint import Endpoint
 from postil_core.scan.prompt import INSTRUCTIONS, REPLY_SCHEMA, Prompt, build_prompt
@@ -29,6 +29,7 @@ async def ask_model(endpoint: Endpoint, prompt: Prompt, progress: Progress) -> A
         progress(f"Asking {endpoint.model} at {endpoint.host}", None, None)
         try:
             completion = await client.complete(INSTRUCTIONS, sent.material)
+            reply = _reply_in(completion)
             break
         except PromptTooLargeError as too_large:
             halvings += 1
@@ -44,15 +45,24 @@ async def ask_model(endpoint: Endpoint, prompt: Prompt, progress: Progress) -> A
             f"The model could not take {prompt.size:,} bytes, and was given {sent.size:,}. "
             "Lower max_input_bytes under [llm] to spare the retries."
         )
-    advice = "Raise max_output_tokens under [llm], or the model's context."
-    try:
-        reply = parse_reply(completion.text)
-    except PostilError:
-        if completion.cut_off:
-            raise PostilError(
-                "llm_cut_off", f"The reply was cut off before its first candidate. {advice}"
-            ) from None
-        raise
     if completion.cut_off:
-        warnings.append(f"The reply was cut off. {advice}")
+        warnings.append(f"The reply was cut off. {_advice(completion)}")
     return Answered(sent.dossier, reply, warnings)
+
+
+def _reply_in(completion: Completion) -> Reply:
+    try:
+        return parse_reply(completion.text)
+    except PostilError:
+        if not completion.cut_off:
+            raise
+    message = f"The reply was cut off before its first candidate. {_advice(completion)}"
+    if completion.out_of_context:
+        raise PromptTooLargeError("llm_prompt_too_large", message)
+    raise PostilError("llm_cut_off", message)
+
+
+def _advice(completion: Completion) -> str:
+    if completion.out_of_context:
+        return "Give the model a larger context, or lower max_input_bytes under [llm]."
+    return "Raise max_output_tokens under [llm]."

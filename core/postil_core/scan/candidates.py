@@ -39,7 +39,7 @@ _CONFIDENCE_WORDS = {"low": 0.3, "medium": 0.6, "high": 0.9}
 _IMPORTANCE_WORDS = {"low": 2.0, "medium": 3.0, "high": 4.0, "critical": 5.0}
 
 
-class Candidate(Model):
+class ScanCandidate(Model):
     canonical_text: str
     summary: str
     memory_type: MemoryType
@@ -69,9 +69,9 @@ class Sources(Protocol):
     def commit(self, cited: str) -> str | None: ...
 
 
-def judge(proposed: Sequence[object], sources: Sources) -> tuple[list[Candidate], list[Rejection]]:
+def judge(proposed: Sequence[object], sources: Sources) -> tuple[list[ScanCandidate], list[Rejection]]:
     """The candidates that hold up, in the model's order, and the others with their reasons."""
-    accepted: list[Candidate] = []
+    accepted: list[ScanCandidate] = []
     rejected: list[Rejection] = []
     for raw in proposed[:_JUDGED]:
         if not isinstance(raw, dict):
@@ -102,7 +102,7 @@ def clean_text(value: object) -> str:
 
 
 def _fault(
-    candidate: Candidate, raw: Mapping[str, object], accepted: list[Candidate]
+    candidate: ScanCandidate, raw: Mapping[str, object], accepted: list[ScanCandidate]
 ) -> tuple[Reason, str] | None:
     text = candidate.canonical_text
     if not any(map(str.isalnum, text)):
@@ -125,14 +125,14 @@ def _fault(
     return None
 
 
-def _normalise(raw: Mapping[str, object], sources: Sources) -> Candidate:
+def _normalise(raw: Mapping[str, object], sources: Sources) -> ScanCandidate:
     kind = _tag(clean_text(_field(raw, "memory_type"))).removeprefix("kind:") or "project"
     tags = [*([] if kind in _TYPES else [f"kind:{kind}"]), *map(_tag, _strings(raw, "tags"))]
     confidence = _number(_field(raw, "confidence"), _CONFIDENCE_WORDS, default_confidence("scan"))
     importance = _number(_field(raw, "importance"), _IMPORTANCE_WORDS, 3)
     files = map(sources.file, _strings(raw, "provenance_files")[:_CITATIONS])
     commits = map(sources.commit, _strings(raw, "provenance_commits")[:_CITATIONS])
-    return Candidate(
+    return ScanCandidate(
         canonical_text=clean_text(_field(raw, "canonical_text")),
         summary=_line(_field(raw, "summary")),
         memory_type=_TYPES.get(kind, "project"),

@@ -40,6 +40,8 @@ class Patience:
 class Completion:
     text: str
     cut_off: bool
+    out_of_context: bool
+    """It was cut off short of its own limit, so the prompt left it no room."""
 
 
 class PromptTooLargeError(PostilError):
@@ -145,7 +147,9 @@ class ChatClient:
 
     def _completion(self, answer: _Answer) -> Completion:
         try:
-            choice = json.loads(answer.body)["choices"][0]
+            body = json.loads(answer.body)
+            choice, limit = body["choices"][0], self._endpoint.max_output_tokens
+            short = ((body.get("usage") or {}).get("completion_tokens") or limit) < limit
             content = choice["message"].get("content") or ""
             if not isinstance(content, str):
                 content = "".join(part["text"] for part in content if part.get("type") == "text")
@@ -157,7 +161,8 @@ class ChatClient:
             ) from None
         if refusal and not content:
             raise PostilError("llm_refused", "The model declined to answer. Try another model.")
-        return Completion(self._endpoint.hide_key(content), choice.get("finish_reason") == "length")
+        cut_off = choice.get("finish_reason") == "length"
+        return Completion(self._endpoint.hide_key(content), cut_off, cut_off and short)
 
     def _failure(self, answer: _Answer) -> PostilError:
         if answer.status in (401, 403):

@@ -7,7 +7,7 @@ from pydantic import Field
 from postil_core.capture.record import Curated
 from postil_core.model import Model
 from postil_core.repo.index import Evidence, LanguageCoverage
-from postil_core.scan.candidates import Candidate, Rejection
+from postil_core.scan.candidates import Rejection, ScanCandidate
 from postil_core.scan.dossier import Dossier
 
 REPORTS = "scan-reports"
@@ -23,7 +23,7 @@ class ScanResult(Model):
     index_path: str
     index_reused: bool
     summary: str = ""
-    candidates: list[Candidate] = Field(default_factory=list)
+    candidates: list[ScanCandidate] = Field(default_factory=list)
     rejected: list[Rejection] = Field(default_factory=list)
     curated: list[Curated] = Field(
         default_factory=list, description="What became of each candidate, in order."

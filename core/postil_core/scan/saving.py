@@ -12,7 +12,7 @@ from postil_core.errors import explain_os_error
 from postil_core.files import write_atomically
 from postil_core.memories.memory import new_id
 from postil_core.repo.index import Indexed
-from postil_core.scan.candidates import Candidate
+from postil_core.scan.candidates import ScanCandidate
 from postil_core.scan.dossier import Dossier
 from postil_core.scan.prompt import PROMPT_VERSION
 from postil_core.scan.result import REPORTS, Counts, Report, ScanResult
@@ -71,7 +71,7 @@ def _capture_request(name: str, result: ScanResult, dossier: Dossier, key: str) 
     )
 
 
-def _capture_candidate(candidate: Candidate) -> CaptureCandidate:
+def _capture_candidate(candidate: ScanCandidate) -> CaptureCandidate:
     return CaptureCandidate(
         content=candidate.canonical_text,
         description=candidate.summary,

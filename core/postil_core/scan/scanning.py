@@ -43,7 +43,7 @@ class ScanRequest(Request):
         return self
 
 
-class Preview(Model):
+class ScanPreview(Model):
     """The result of a dry run, with only the chosen candidates left in it."""
 
     key: str = Field(pattern=r"^scan:[0-9a-f]{64}$")
@@ -53,8 +53,8 @@ class Preview(Model):
     rejected: list[Rejection] = Field(default_factory=list)
 
 
-class SaveRequest(Request):
-    preview: Preview
+class ScanSaveRequest(Request):
+    preview: ScanPreview
 
 
 async def scan(context: Context, request: ScanRequest) -> ScanResult:
@@ -80,7 +80,7 @@ async def scan(context: Context, request: ScanRequest) -> ScanResult:
     return result if request.dry_run else await save_scan(context, result, indexed, answered.dossier, key)
 
 
-async def save(context: Context, request: SaveRequest) -> ScanResult:
+async def save(context: Context, request: ScanSaveRequest) -> ScanResult:
     """A preview comes from outside, so its candidates are judged again, against the repository as it is now."""
     preview, project = request.preview, await context.project()
     if not preview.candidates:

@@ -52,6 +52,20 @@ def test_a_capture_waits_for_curation_and_its_memories_lead_back_to_it(postil, c
     assert postil("curate")["runId"] is None
 
 
+def test_anchors_are_as_the_code_was_when_captured_and_vanished_places_are_let_go(postil, repo):
+    places = ["src/tiles.py::fetch_tile", "README.md::gone", "gone.py"]
+    postil(
+        "capture",
+        "--from",
+        "-",
+        stdin=json.dumps({"files": ["gone.py"], "candidates": [{"content": "Slow.", "at": places}]}),
+    )
+    repo.commit({"src/tiles.py": "def fetch_tile():\n    return 2\n"})
+    postil("curate")
+    anchors = {(each["path"], each["state"]) for each in postil.run("--json", "check").json["anchors"]}
+    assert anchors == {("src/tiles.py", "changed"), ("README.md", "fresh")}
+
+
 def test_the_same_key_gives_the_same_capture(postil):
     first = remember(postil, OLD, "--idempotency-key", "k")
     again = remember(postil, "Something else entirely", "--idempotency-key", "k")

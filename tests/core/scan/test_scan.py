@@ -43,10 +43,8 @@ def test_a_scan_files_what_holds_up_on_the_code_it_came_from(postil, repo, head)
     assert deploy["tags"] == ["kind:decision", "money"]
     assert cents["provenance"]["captures"] == [result["captureId"]]
     assert result["candidates"][0]["provenanceFiles"] == ["shop/cart.py::Cart.total"]
-    assert [anchor["path"] for anchor in cents["anchors"] + deploy["anchors"]] == [
-        "shop/cart.py",
-        "README.md",
-    ]
+    anchors = {(each["path"], each["symbol"], each["state"]) for each in postil("check")["anchors"]}
+    assert anchors == {("shop/cart.py", "Cart.total", "fresh"), ("README.md", None, "fresh")}
 
     capture = postil("activity", "show", result["captureId"])["capture"]
     assert (capture["title"], capture["summary"]) == (f"Scan of shop at {head[:12]}", "A small shop.")
@@ -188,6 +186,13 @@ def test_a_cut_off_reply_keeps_its_whole_candidates(postil, chat):
     chat.play(completion(reply_text(CENTS, DEPLOY)[:-40], "length"))
     assert "max_output_tokens" in postil("scan")["warnings"][0]
     assert postil.contents("list") == texts([CENTS])
+
+
+def test_a_prompt_that_leaves_no_room_for_the_reply_is_halved(postil, repo, chat):
+    repo.commit({"README.md": "A long line of prose.\n" * 1000})
+    chat.play(completion('{"summary": "A sm', "length", tokens=7), reply(DEPLOY))
+    assert postil("scan")["status"] == "saved"
+    assert len(chat.asked[1].prompt) <= len(chat.asked[0].prompt) / 2
 
 
 def test_a_prompt_keeps_to_the_budget_and_shrinks_if_it_must(postil, repo, chat, user_home):
