@@ -7,9 +7,10 @@ It goes commit by commit. A definition that keeps its file and name goes on. For
 import re
 import subprocess
 from collections import Counter, defaultdict
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
+from postil_core.anchors.git import Git
 from postil_core.code.languages import language_for
 from postil_core.code.source import parse
 
@@ -43,7 +44,11 @@ def git(clone, *arguments):
 
 
 def symbols_at(clone, commit, path):
-    return _symbols(path, git(clone, "cat-file", "blob", f"{commit}:{path}")) if language_for(path) else []
+    data = _objects(clone).read(commit, path) if language_for(path) else None
+    return _symbols(path, data.decode(errors="replace")) if data else []
+
+
+_objects = cache(Git)
 
 
 @lru_cache(maxsize=4096)

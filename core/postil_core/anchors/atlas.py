@@ -25,6 +25,8 @@ Looking = Literal["now", "when_cheap", "never"]
 # Work that a reader did not ask for is put off until this many times its cost has passed.
 _RESTS = 20
 _BATCH = 500
+# A hover may be waiting for its turn.
+_STAMPS_IN_ONE_GO = 50
 _FOLLOWED_CHANGES = 5000
 
 
@@ -57,7 +59,7 @@ class Atlas:
         self._unsaved_from: object = ({}, {})
         self._atlases = atlases
         self._position: changelog.Position | None = None
-        self._is_loaded = False
+        self._loading: asyncio.Future[None] | None = None
         self._state = ""
         self._state_due = self._sweep_due = 0.0
         self._unstored_work_s = self._storing_s = 0.0
@@ -91,7 +93,7 @@ class Atlas:
 
     async def update(self, memories: Sequence[Memory]) -> None:
         """Resolve those of these memories whose files have changed."""
-        self._load()
+        await self._load()
         for memory in memories:
             self._expect(memory.id, memory.rev)
         stale = set(await self._stale([memory.id for memory in memories]))
@@ -112,7 +114,7 @@ class Atlas:
 
         New memories are always resolved. `files` is when to look for files that changed under the others.
         """
-        self._load()
+        await self._load()
         if files == "now":
             self._state_due = self._sweep_due = 0
         started, position = time.monotonic(), self._position
@@ -121,7 +123,7 @@ class Atlas:
             self._unstored_work_s += time.monotonic() - started
         started = time.monotonic()
         is_due = files != "never" and started >= self._sweep_due
-        stale = await self._stale(list(self.saved.by_id) if is_due else ids)
+        stale = await self._stale(await self._suspects() if is_due else ids)
         if is_due:
             self._sweep_due = _after_rest(started)
         stale.sort(key=lambda id_: list(self.saved.by_id.get(id_, Entry("")).stamps))
@@ -169,10 +171,19 @@ class Atlas:
         if (entry := self.saved.by_id.get(id_)) is None or entry.rev != rev:
             self.saved.put(id_, Entry(rev))
 
+    async def _suspects(self) -> set[str]:
+        suspects = set(self.saved.unsettled())
+        for count, ((path, stamp), ids) in enumerate(list(self.saved.watched.items()), 1):
+            if count % _STAMPS_IN_ONE_GO == 0:
+                await asyncio.sleep(0)
+            if stamp_of(f"{self.root}/{path}") != stamp:
+                suspects |= ids
+        return suspects
+
     async def _stale(self, ids: Iterable[str]) -> list[str]:
         stamp, stale = cache(lambda path: stamp_of(f"{self.root}/{path}")), []
         for count, id_ in enumerate(ids, 1):
-            if count % 100 == 0:
+            if count % _STAMPS_IN_ONE_GO == 0:
                 await asyncio.sleep(0)
             if not (entry := self.saved.by_id.get(id_)):
                 continue
@@ -218,12 +229,16 @@ class Atlas:
             for before, entry in zip(earlier, entries, strict=True)
         )
 
-    def _load(self) -> None:
-        if not self._is_loaded:
-            self._is_loaded, started = True, time.monotonic()
-            with contextlib.suppress(OSError):
-                self.saved, self._position = Entries.loads((self.cache / "places.json").read_bytes())
-                self._storing_s = time.monotonic() - started
+    async def _load(self) -> None:
+        self._loading = self._loading or asyncio.ensure_future(self._read_cache())
+        await asyncio.shield(self._loading)
+
+    async def _read_cache(self) -> None:
+        started = time.monotonic()
+        with contextlib.suppress(OSError):
+            data = (self.cache / "places.json").read_bytes()
+            self.saved, self._position = await asyncio.to_thread(Entries.loads, data)
+            self._storing_s = time.monotonic() - started
 
     def _store(self) -> None:
         """Only once the work that it would save another process is worth the writing."""

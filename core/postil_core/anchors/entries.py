@@ -11,7 +11,7 @@ from postil_core.store.changelog import Position
 
 # Raised when the same anchors would now resolve differently, so that old caches are dropped.
 _FORMAT = 1
-_GLOBS = ("glob", "")
+_GLOBS, _UNSETTLED = ("glob", ""), ("unsettled", "")
 
 
 class Entries:
@@ -19,13 +19,27 @@ class Entries:
         self.by_id: dict[str, Entry] = {}
         self._index: dict[tuple[str, str], set[str]] = defaultdict(set)
 
+        self.watched: dict[tuple[str, int], set[str]] = defaultdict(set)
+        """The ids whose entries hold while a path has a stamp, so that a sweep costs one look for each file."""
+
     def put(self, id_: str, entry: Entry | None) -> None:
-        for key in _keys(self.by_id.pop(id_, None)):
-            self._index[key].discard(id_)
+        if earlier := self.by_id.pop(id_, None):
+            for key in _keys(earlier):
+                self._index[key].discard(id_)
+            for stamped in earlier.stamps.items():
+                self.watched[stamped].discard(id_)
+                if not self.watched[stamped]:
+                    del self.watched[stamped]
         if entry:
             self.by_id[id_] = entry
             for key in _keys(entry):
                 self._index[key].add(id_)
+            for stamped in entry.stamps.items():
+                self.watched[stamped].add(id_)
+
+    def unsettled(self) -> set[str]:
+        """Those that were never resolved, or that any file may bring back."""
+        return self._index.get(_UNSETTLED, set())
 
     def called(self, word: str) -> set[str]:
         return self._index.get(("word", word), set())
@@ -64,9 +78,12 @@ def covers_file(place: Placed, path: str) -> bool:
     return globs.matcher(place.path)(path) if place.glob else f"{path}/".startswith(f"{place.path}/")
 
 
-def _keys(entry: Entry | None) -> Iterator[tuple[str, str]]:
-    for place in entry.places if entry else ():
+def _keys(entry: Entry) -> Iterator[tuple[str, str]]:
+    if entry.tree_state or not entry.places:
+        yield _UNSETTLED
+    for place in entry.places:
         yield _GLOBS if place.glob else ("path", place.path)
         if place.symbol:
             yield "word", word_of(place.symbol)
-        yield from (("new", word_of(name)) for name in place.new_names)
+        for name in place.new_names:
+            yield "new", word_of(name)

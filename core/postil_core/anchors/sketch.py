@@ -37,6 +37,7 @@ def mark(token: str) -> str:
     return chr(zlib.crc32(token.encode(errors="replace")) & 0x7FFF)
 
 
+@lru_cache(maxsize=1 << 12)
 def label(*parts: str) -> str:
     """A hash that tells one name from the few hundred beside it."""
     return format(zlib.crc32("\0".join(parts).encode(errors="replace")), "08x")[:6]

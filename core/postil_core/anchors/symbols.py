@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Callable
+from itertools import takewhile
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -91,7 +92,14 @@ def in_place(seen: Sighting, shape: Shape, file: File) -> Spot | None:
             + 0.6 * (definition.signature == shape.signature)
         )
 
-    best = max(namesakes, key=lambda d: (fit(d), -abs(d.line - (seen.line or 0))), default=None)
+    def placing(definition: Definition) -> tuple[bool, int]:
+        return _neighbours(file, definition) == (shape.before, shape.after), -abs(
+            definition.line - (seen.line or 0)
+        )
+
+    if len(namesakes) == 1 and not shape.repeated:
+        return Spot(file, namesakes[0])
+    best = max(namesakes, key=lambda d: (fit(d), placing(d)), default=None)
     return Spot(file, best) if best and (not shape.repeated or fit(best) >= 0.6) else None
 
 
@@ -128,8 +136,12 @@ def elsewhere(seen: Sighting, shape: Shape, change: Change, may_hold: Callable[[
     standing = (
         s for s in ranked if s.score >= _bar(seen, s, change) and not _has_better_origin(seen, s, change)
     )
-    best, second = next(standing, None), next(standing, None)
-    return best.spot if best and (not second or best.score - second.score >= _LEAD) else None
+    if not (best := next(standing, None)):
+        return None
+    tied = [best, *takewhile(lambda other: best.score - other.score < _LEAD, standing)]
+    # Mirrored trees, such as a source folder and its copy for another runtime, change in step.
+    nearness = [_shared_folders(seen.path, other.spot.file.path) for other in tied]
+    return tied[nearness.index(max(nearness))].spot if nearness.count(max(nearness)) == 1 else None
 
 
 def _bar(seen: Sighting, scored: _Scored, change: Change) -> float:
@@ -240,3 +252,8 @@ def _sketch(definition: Definition) -> str:
 
 def _group(kind: str) -> str:
     return _GROUPS.get(kind, kind)
+
+
+def _shared_folders(one: str, other: str) -> int:
+    pairs = zip(one.split("/")[:-1], other.split("/")[:-1], strict=False)
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))

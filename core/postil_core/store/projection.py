@@ -13,6 +13,7 @@ INSERT_MEMORY = (
     " coalesce((SELECT count FROM uses WHERE memory_id = ?1), 0), ?16)"
 )
 INSERT_LINK = "INSERT OR IGNORE INTO {table} VALUES (?, ?, ?, ?, ?)"
+_YAML_KEY = re.compile(r"^[ -]*\w+:(?!\S)", re.MULTILINE)
 
 
 def memory_row(memory: Memory, heads: int = 1) -> Row:
@@ -44,10 +45,15 @@ def link_rows(memory: Memory) -> list[Row]:
         ("symbol", re.split(r"\.|::", anchor.symbol)[-1]) for anchor in memory.anchors if anchor.symbol
     ]
     if not memory.is_work_record:
-        targets += [("mention", name) for name in mentions(f"{memory.description}\n{memory.content}")]
+        targets += [("mention", name) for name in mentions(f"{memory.description}\n{_prose(memory)}")]
     targets += artifact_targets(memory)
     standing = _standing(memory)
     return [(kind, target, memory.scope, standing, memory.id) for kind, target in targets]
+
+
+def _prose(memory: Memory) -> str:
+    """The keys of a runbook look like symbols, and every runbook has the same ones."""
+    return _YAML_KEY.sub("", memory.content) if memory.type == "workflow" else memory.content
 
 
 def _standing(memory: Memory) -> int:

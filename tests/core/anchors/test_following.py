@@ -80,6 +80,13 @@ def test_a_twin_in_another_file_is_not_taken_for_it(postil, repo, committed):
     assert places(postil) == [("detached", "src/cart.py", "Cart.total")]
 
 
+def test_of_two_mirrored_trees_it_stays_in_its_own(postil, repo):
+    noted(postil, repo, files={"src/cart.py": PYTHON.text(), "dist/cart.py": PYTHON.text()})
+    for folder in ("src", "dist"):
+        repo.git("mv", f"{folder}/cart.py", f"{folder}/basket.py")
+    assert places(postil) == [("fresh", "src/basket.py", "Cart.total")]
+
+
 def test_a_small_function_is_not_replaced_by_one_that_only_looks_like_it(postil, repo):
     noted(postil, repo, place="a.py::total", files={"a.py": "def total(self):\n    return sum(self.items)\n"})
     repo.write({"a.py": "def count(self):\n    return len(self.items)\n"})
