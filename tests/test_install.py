@@ -58,6 +58,7 @@ def test_an_installed_postil_does_the_main_job(source, tmp_path, postil, repo, u
     assert not run("semantic", "status")["enabled"]
     run("setup", "codex")
     assert (user_home / ".agents" / "skills" / "postil" / "SKILL.md").exists()
+    assert (Path(run("setup", "neovim")["path"]) / "plugin" / "postil.lua").exists()
     client = Client(postil, command=[scripts / "postil", "lsp"]).initialize(repo.root)
     try:
         assert "Amounts are cents" in client.hover(client.open(repo.root / "cart.py"), 0, 6)

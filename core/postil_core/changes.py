@@ -10,16 +10,15 @@ from postil_core.summary import folder
 
 
 class ChangeWatch:
-    """Polled: a few `stat` calls cost less than file watches, which run out and miss a store not yet made."""
+    """Polled: a few `stat` calls and a pragma cost less than file watches, which run out and miss a store not yet made."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
         self._files = (str(store.home.database), f"{store.home.database}-wal")
-        self._database = self._signatures()
+        self._at_start = self._signatures()
         self._commits: object = None
         self._position = START
         self._folders: dict[str, folder.FolderVersion] = {}
-        self._look_again = True
 
     async def changed_scopes(self, scopes: Sequence[str]) -> set[str]:
         """Which of these scopes changed since the last call. The first counts from when this was made."""
@@ -32,16 +31,11 @@ class ChangeWatch:
         return changed | await self._changed_in_record(scopes)
 
     async def _changed_in_record(self, scopes: Sequence[str]) -> set[str]:
-        files = self._signatures()
-        if files == self._database and not self._look_again:
-            return set()
-        # A commit is written to the WAL a moment before it can be read, so one more look follows.
-        self._look_again, self._database = files != self._database, files
         db = await self._store.reader()
         before, self._commits = self._commits, (id(db), await changelog.commit_count(db))
         since, self._position = self._position, await changelog.latest(db)
         if before is None:
-            return set(scopes) if self._look_again else set()
+            return set(scopes) if self._signatures() != self._at_start else set()
         if before == self._commits:
             return set()
         named = await changelog.scopes_since(db, since) if await changelog.contains(db, since) else []

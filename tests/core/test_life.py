@@ -117,3 +117,11 @@ def test_a_purge_names_the_copies_that_it_cannot_reach(postil):
         remaining = {copy["path"] for copy in postil.process("purge", id_, "--json").json["remaining"]}
         assert str(editor_backup) in remaining
         assert set(map(str, postil.files_holding("quokka"))) <= remaining
+
+
+def test_a_successor_is_fresh_on_the_code_that_outdated_its_predecessor(postil, repo):
+    repo.commit({"tiles.py": "def fetch(url):\n    return get(url, retries=3)\n"})
+    postil("save", "--name", "old", "--content", "Retries 3 times", "--at", "tiles.py::fetch")
+    repo.commit({"tiles.py": "def fetch(url):\n    return get(url, retries=5)\n"})
+    postil("supersede", "old", "--content", "Retries 5 times")
+    assert [anchor["state"] for anchor in postil("check")["anchors"]] == ["fresh"]

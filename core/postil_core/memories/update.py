@@ -5,6 +5,7 @@ from typing import Any
 from pydantic import Field
 
 from postil_core.anchors.attach import anchors_for
+from postil_core.anchors.tending import seen_again
 from postil_core.context import Context
 from postil_core.errors import RefusedError
 from postil_core.memories.lookup import Guarded, editing, find
@@ -95,6 +96,8 @@ async def supersede(context: Context, request: SupersedeRequest) -> WriteResult:
         protected=context.actor == "person",
     )
     if request.at or await _is_of_this_project(context, old):
+        # Its author is looking at the code as it is now, not as the old memory saw it.
+        new.anchors = await seen_again(context, new.anchors)
         new = await situated(context, new, request.at, request.policy())
     new = screen(context, new, request.policy())
     async with editing(context, request) as (writer, memory):

@@ -8,8 +8,6 @@ from postil_core import clock
 from postil_core.memories.memory import Memory, MemoryType, Source
 from postil_core.store.db import Db, each
 
-LinkKind = Literal["mention", "tag", "path", "symbol"]
-
 _ANY = "(SELECT value FROM json_each(?))"
 _UNEXPIRED = "(expires IS NULL OR expires > ?)"
 
@@ -56,17 +54,6 @@ async def names_in_use(db: Db, names: Collection[str]) -> set[tuple[str, str]]:
 async def by_digests(db: Db, digests: Collection[str]) -> list[Memory]:
     """Memories of any scope and life whose `content_digest` is one of these."""
     return await _select(db, f"digest IN {_ANY}", each(digests)) if digests else []
-
-
-async def linked(db: Db, kind: LinkKind, target: str, scopes: Sequence[str], limit: int) -> list[Memory]:
-    """The active memories that point at a target: the best `limit` of each scope, in the scopes' order."""
-    best = (
-        "SELECT * FROM (SELECT snapshot FROM links l CROSS JOIN memories m ON m.id = l.memory_id"
-        " WHERE kind = ?1 AND target = ?2 AND l.scope = ?{scope} AND (expires IS NULL OR expires > ?3)"
-        " ORDER BY standing DESC LIMIT ?4)"
-    )
-    sql = " UNION ALL ".join(best.format(scope=5 + index) for index in range(len(scopes)))
-    return _parsed(await db.column(sql, kind, target, clock.stamp(), limit, *scopes))
 
 
 async def pinned(db: Db, scope: str) -> list[Memory]:
