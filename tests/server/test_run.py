@@ -81,11 +81,12 @@ def test_a_reader_that_leaves_breaks_the_commands_pipe(postil):
     assert outcomes(postil) == ["interrupted"]
 
 
-def test_a_process_that_the_command_leaves_behind_is_not_waited_for(postil):
-    script = "import subprocess; subprocess.Popen(['cat']); print('done')"
-    with start(postil, "--test", script) as process:
+@pytest.mark.parametrize("left", ["cat", "yes"])
+def test_a_process_that_the_command_leaves_behind_is_not_waited_for(postil, left):
+    script = f"import subprocess; print('done'); subprocess.Popen(['{left}'])"
+    with start(postil, "--test", script, stderr=subprocess.STDOUT) as process:
+        assert process.stdout.read().startswith(b"done\n")
         assert process.wait(DEADLINE_S) == 0
-        assert process.stdout.readline() == b"done\n"
 
 
 IN_TERMINAL = """

@@ -15,6 +15,8 @@ from postil_core.watch.error_line import ErrorLine
 
 _CHUNK_BYTES = 65_536
 _WAKE_S = 0.05
+# More than a pipe can hold, and so more than the command itself can have left unread.
+_BUFFERED_BYTES = 2 * 1024 * 1024
 
 
 class Relay:
@@ -59,6 +61,7 @@ class _Channel(threading.Thread):
         self.seen = ErrorLine()
         self._target = target
         self._has_ended = False
+        self._late_bytes = 0
         self._is_terminal = sys.platform != "win32" and os.isatty(target)
         self._outlet, self.inlet = _terminal() if self._is_terminal else os.pipe()
         self.resize()
@@ -89,11 +92,13 @@ class _Channel(threading.Thread):
         """A server that the command left running holds the channel open, and is not waited for."""
         while sys.platform != "win32":
             had_ended = self._has_ended
-            if select.select([self._outlet], [], [], _WAKE_S)[0]:
+            if select.select([self._outlet], [], [], 0 if had_ended else _WAKE_S)[0]:
                 break
             if had_ended:
                 return b""
-        return os.read(self._outlet, _CHUNK_BYTES)
+        data = os.read(self._outlet, _CHUNK_BYTES)
+        self._late_bytes += len(data) if self._has_ended else 0
+        return data if self._late_bytes <= _BUFFERED_BYTES else b""
 
     def _write(self, data: bytes) -> None:
         while data:

@@ -89,7 +89,7 @@ def status(result: WatchStatus) -> None:
     with_symbols = {symbol.partition("::")[0] for symbol in window.symbols}
     rows = [["changed", place] for place in sorted({*window.files, *window.symbols} - with_symbols)]
     rows += [[run.outcome, run.command + (f": {run.error}" if run.error else "")] for run in window.commands]
-    table(["", ""], rows + [["note", note] for note in window.notes])
+    table(["what", "detail"], rows + [["note", note] for note in window.notes])
 
 
 @command(
