@@ -10,7 +10,7 @@ from postil_core.summary import folder
 
 
 class ChangeWatch:
-    """Polled: a few `stat` calls and a pragma cost less than file watches, which run out and miss a store not yet made."""
+    """Polled: that costs less than file watches, which run out and miss a store that is not yet made."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
