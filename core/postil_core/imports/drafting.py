@@ -26,10 +26,10 @@ _MOST_GLOBS = 100
 
 @asynccontextmanager
 async def drafter_for(
-    context: Context, scopes: Scopes, policy: Policy, forced_scope: str | None
+    context: Context, scopes: Scopes, policy: Policy, forced_scope: str | None, *, links: bool
 ) -> "AsyncIterator[Drafter]":
-    """One look at the repository serves the whole import."""
-    with LiveTree((await context.project()).root) if context.has_project else nullcontext() as tree:
+    """One look at the repository serves the whole import. A preview is quicker without `links`."""
+    with LiveTree((await context.project()).root) if links and context.has_project else nullcontext() as tree:
         linker = Linker(tree) if tree else None
         yield Drafter(context, scopes, policy, forced_scope, await provenance_here(context), linker)
 
@@ -73,13 +73,14 @@ class Drafter:
 
     async def linked(self, source: Source, item: Item, memory: Memory) -> Memory:
         """With anchors on the code that it names. Only this project's code is at hand."""
-        if self.linker is None or memory.scope != self.scopes.here:
+        if memory.scope != self.scopes.here:
             if item.places:
                 raise RefusedError("invalid_item", "`at` only works for memories of this project.")
             return memory
         placed = await anchors_for(self.context, "", item.places) if item.places else []
+        named = self.linker.anchors(memory.content, source.folder) if self.linker else []
         anchors: dict[tuple[str, str | None], Anchor] = {}
-        for anchor in (*placed, *memory.anchors, *self.linker.anchors(memory.content, source.folder)):
+        for anchor in (*placed, *memory.anchors, *named):
             anchors.setdefault((anchor.path, anchor.symbol), anchor)
         memory.anchors = list(anchors.values())
         return memory

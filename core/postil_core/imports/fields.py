@@ -27,8 +27,10 @@ class Fields:
             self._data = Fields(nested)._data | self._data
 
     def raw(self, *names: str) -> object:
-        values = (self._data.get(_plain(name)) for name in names)
-        return next((value for value in values if value is not None and value != ""), None)
+        for name in names:
+            if (value := self._data.get(_plain(name))) not in (None, ""):
+                return value
+        return None
 
     def text(self, *names: str) -> str:
         value = self.raw(*names)

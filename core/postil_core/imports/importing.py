@@ -63,7 +63,7 @@ async def _take_in(
         keep_similar=request.keep_similar, redact_secrets=request.redact_secrets, tags_expected=False
     )
     forced = None if request.scope == "auto" else await context.write_scope(request.scope)
-    async with drafter_for(context, scopes, policy, forced) as drafter:
+    async with drafter_for(context, scopes, policy, forced, links=not request.dry_run) as drafter:
         saver, merger = Saver(context, drafter, report), Merger(context, report)
         for batch in _batches(context, sources, report, as_copies=forced is not None):
             await saver.save([(source, entry) for source, entry in batch if isinstance(entry, Item)])
