@@ -38,7 +38,7 @@ def read_blocks(lines: Iterable[str]) -> Iterator[Block]:
     """Comments and rules are left out."""
     first_line, size, part, due = 1, 0, [], _PART_CHARS
     for line in lines:
-        part.append(line.removesuffix("\n"))
+        part.append(_with_plain_indent(line.removesuffix("\n")))
         size += len(line)
         if size >= due:
             # The last block may go on, so it waits for the next part. A list that fills a part is cut.
@@ -53,6 +53,15 @@ def read_blocks(lines: Iterable[str]) -> Iterator[Block]:
 
 def without_comments(text: str) -> str:
     return re.sub(_COMMENT, lambda match: match[1] or "", text).strip() if "<!--" in text else text.strip()
+
+
+def _with_plain_indent(line: str) -> str:
+    """Text pasted from a browser has no-break spaces after its markers, where Markdown accepts none."""
+    return (
+        re.sub(r"^[\s#*+\d.)-]+", lambda start: start[0].replace("\xa0", " "), line)
+        if "\xa0" in line
+        else line
+    )
 
 
 def _all_but_the_last(blocks: list[Block], first_line: int) -> tuple[list[Block], int]:

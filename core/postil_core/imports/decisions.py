@@ -12,7 +12,7 @@ from postil_core.imports.item import Item
 _FOLDERS = {"adr", "adrs", "decisions", "decision-records"}
 _NUMBER = r"(?i)(?:adr[-_ ]?)?\d+[-_.: ]+"
 _TITLE_NUMBER = r"(?i)^(?:adr[-_ ]?\d+\W*|\d+ ?[.:–—-] |0\d+ )"
-_LABELLED = r"(?im)^[-*_| ]*(status|date)[*_ ]*[:|][*_ ]*(.*?)[*_| ]*$\n?"
+_LABELLED = r"(?im)^[-*_| ]*+(status|date)[*_ ]*+[:|](.*)$\n?"
 _DECISION_HEADING = r"(?i)(?:\d+\. *)?(?:the )?decision(?: outcome)?s?\W*"
 _IN_FORCE = r"(?i)\W*(?:accepted|approved|adopted|decided|implemented|active|done|final|$)"
 _WITHDRAWN = r"(?im)^\W*(?:super[sc]eded|deprecated|rejected|obsolete|withdrawn|replaced)\b|super[sc]eded by"
@@ -74,7 +74,7 @@ def _labels_and_sections(blocks: list[Block]) -> tuple[dict[str, str], list[_Sec
         else:
             sections.append(_Section(block.text, block.level))
     opening = "\n\n".join(sections[0].parts)
-    labels = {label.lower(): value for label, value in re.findall(_LABELLED, opening)}
+    labels = {label.lower(): value.strip("*_| ") for label, value in re.findall(_LABELLED, opening)}
     sections[0].parts = [rest] if (rest := re.sub(_LABELLED, "", opening).strip()) else []
     for section in sections:
         if (label := section.heading.lower().rstrip(":")) in ("status", "date"):

@@ -3,6 +3,7 @@
 import json
 import math
 import re
+import unicodedata
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, get_args
@@ -75,7 +76,7 @@ class Fields:
         return "project", list(dict.fromkeys([*tags, kind_tag(kind)]))
 
     def _word(self, *names: str) -> str:
-        word = self.text(*names).lower()
+        word = keyword(self.text(*names))
         return "" if word in _BLANKS else word
 
     def _number(self, name: str, least: int, most: int) -> float | None:
@@ -88,6 +89,10 @@ class Fields:
         if not least <= number <= most:
             raise _invalid((name,), f"must be a number from {least} to {most}.")
         return number
+
+
+def keyword(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).lower().rstrip(". ")
 
 
 def kind_tag(kind: str) -> str:

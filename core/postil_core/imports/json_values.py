@@ -12,7 +12,9 @@ from postil_core.limits import IMPORT_NESTING
 _CHUNK_CHARS = 256 * 1024
 _STRING = r'"[^"\\]*+(?>(?:\\.[^"\\]*+)*)"'
 _UP_TO_BRACKET = re.compile(rf'(?>(?:[^"\[\]{{}}]++|{_STRING})*)', re.DOTALL)
-_SCALAR = re.compile(rf'{_STRING}|[^"][^\[\]{{,\n]*+(?!\Z)', re.DOTALL)
+_SCALAR = re.compile(rf'{_STRING}|[/#`][^\n]*+\n|[^"/#`][^\[\]{{,\n]*+(?!\Z)', re.DOTALL)
+# Comments, and the fence around JSON that was copied from a chat.
+_ASIDES = ("//", "#", "```")
 _GAP = re.compile(r"[\s,\ufeff\x1a]*+")
 
 
@@ -24,7 +26,8 @@ class Value(NamedTuple):
 def values_by_line(text: TextIO) -> Iterator[Value | BadItem]:
     for number, line in numbered_lines(text):
         # Joined files have marks in the middle, and the lines of an array end in commas.
-        if source := line.strip(" \t\n\ufeff\x1a").removesuffix(","):
+        source = line.strip(" \t\n\ufeff\x1a").removesuffix(",")
+        if source and not source.startswith(_ASIDES):
             yield fault_in(number, line) or parse_value(number, source)
 
 
@@ -45,7 +48,8 @@ def values_in_sequence(text: TextIO) -> Iterator[Value | BadItem]:
             )
             yield BadItem(line, "invalid_json", message)
             return
-        yield fault_in(line, source) or parse_value(line, source)
+        if not source.startswith(_ASIDES):
+            yield fault_in(line, source) or parse_value(line, source)
     if in_array:
         yield BadItem(window.line, "invalid_json", "The array is never closed. The file may be cut short.")
 
@@ -56,7 +60,8 @@ def parse_value(line: int, source: str) -> Value | BadItem:
     try:
         return Value(line, json.loads(source, strict=False))
     except json.JSONDecodeError as error:
-        cause = error.msg.removesuffix(" at")
+        after_comma = source[: error.pos].rstrip().endswith(",") and source[error.pos :][:1] in "]}"
+        cause = "a comma with nothing after it" if after_comma else error.msg.removesuffix(" at")
         return BadItem(line + error.lineno - 1, "invalid_json", f"Not JSON: {cause} at column {error.colno}.")
     except ValueError:
         return BadItem(line, "invalid_json", "It holds a number that is too long to read.")
@@ -120,5 +125,8 @@ class _Window:
         # Doubling keeps the rescanning of one long value linear.
         rest = self._buffer[self._start :]
         more = self._text.read(max(_CHUNK_CHARS, len(rest)))
+        if not more and rest and not rest.endswith("\n"):
+            # A line end tells a last comment or number that it is whole.
+            more = "\n"
         self._buffer, self._start = rest + more, 0
         return bool(more)

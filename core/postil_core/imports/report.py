@@ -15,6 +15,7 @@ Outcome = Literal["saved", "updated", "unchanged", "duplicate", "similar", "fail
 
 _NOTES = {
     "ambiguity": "Some memories differ from those here. `postil ambiguity list --pending` has both sides.",
+    "empty": "There was nothing to import: no bullets, sections or rows.",
     "export_edited": "What was edited in the export counts as new memories, without history or trust.",
     "other_project": "Some memories are another project's. `postil project list` shows it, and `postil "
     "project link` joins it to this folder.",
@@ -120,6 +121,8 @@ class Report:
                 self._result.warnings.append(warning)
 
     def finish(self) -> ImportResult:
+        if self._of and self._result.counts == ImportCounts():
+            self.note("empty")
         order = {source.path: index for index, source in enumerate(self._result.sources)}
         self._result.problems.sort(key=lambda problem: (order[problem.path], problem.line))
         return self._result

@@ -27,6 +27,8 @@ def read_row(line: int, data: object) -> Iterator[Entry]:
             yield BadItem(line, "unknown_format", message)
         else:
             yield Exported(line, data, is_intact(data))
+    elif any(key.strip().lower() == ENVELOPE for key in data):
+        yield Exported(line, data, intact=False)
     else:
         yield from as_items(line, data)
 

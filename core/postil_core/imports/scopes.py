@@ -6,6 +6,7 @@ from typing import Self
 from postil_core.context import Context
 from postil_core.errors import RefusedError
 from postil_core.gates.secrets import find_secrets
+from postil_core.imports.fields import keyword
 from postil_core.memories.memory import GLOBAL
 from postil_core.projects import identify, keys
 from postil_core.store import projects
@@ -37,7 +38,7 @@ class Scopes:
     def resolve(self, given: str | None) -> str:
         """A word that names no project, such as `project` or `local`, means this one."""
         word = given or ""
-        if word.lower() == GLOBAL:
+        if keyword(word) == GLOBAL:
             return GLOBAL
         if word.lower().startswith("project:") and "/" in word:
             word = self._key_for_repository(word.partition(":")[2].strip())

@@ -24,7 +24,7 @@ _NEGATING = (
 _NEGATED = r"(?i)\W*(?:never|not?|don['’]?t|do not|avoid)\b"
 _LINK = r"!?\[[^\[\]]*\]\([^()\s]*\)"
 _NAVIGATION = (
-    r"(?:\s*(?:[-*+]|\d+\.)?\s*\[[^\[\]]*\]\(#[^()\s]*\))+"  # a table of contents
+    r"(?:\s*+(?:[-*+]|\d+\.)?\s*+\[[^\[\]]*\]\(#[^()\s]*\))+"  # a table of contents
     r"|(?:\s*\[?!\[[^\[\]]*\]\([^()\s]*\)(?:\]\([^()\s]*\))?)+"  # badges and pictures
     r"|(?:\s*@[\w./~-]+(?!\S))+|[\w./-]+\.md"  # another instruction file, included
     r"|This (?:file|document) provides (?:guidance|instructions) (?:to|for) [^\n]{0,130}"

@@ -49,6 +49,9 @@ def take(postil, repo):
         ("m.json", lines(*FACTS).encode("utf-16-le")),
         ("m.json", json.dumps([{"content": fact} for fact in FACTS], indent=2)),
         ("m.json", json.dumps({"memories": [{"text": fact} for fact in FACTS]}, indent=2)),
+        ("m.json", f"```json\n// notes, [old]\n{json.dumps(FACTS, indent=2)}\n```"),
+        ("m.jsonl", "# notes\n" + lines(*FACTS)),
+        ("notes.md", "".join(f"-\xa0{fact}\n" for fact in FACTS)),
         ("dump", json.dumps(FACTS)),
         ("notes.md", "".join(f"- {fact}\r" for fact in FACTS).encode("utf-16")),
     ],
@@ -277,3 +280,7 @@ def test_discovery_previews_each_source_of_this_repository_and_no_other(postil, 
     assert "I like short answers" in postil("show")["global"]["text"]
     assert "Refunds take a week" in postil("show")["project"]["text"]
     assert counts(postil("import", "--discover")) == {"unchanged": 9}
+
+
+def test_an_empty_file_is_pointed_out(take):
+    assert [warning["code"] for warning in take("m.jsonl", "")["warnings"]] == ["empty"]
