@@ -96,8 +96,9 @@ async def _curate_one(writer: Writer, capture_id: str, draft: Memory) -> Curated
     rejected = Curated(capture_id=capture_id, outcome="skipped", reason="It was rejected in review before.")
     if await captures.was_rejected(writer.db, draft.scope, digest):
         return rejected
-    # Records of work are all alike, and none replaces another.
-    (result,) = await save_all(writer, [draft], Policy(keep_similar=draft.is_work_record))
+    # The watcher words its records and its fixed tests alike, and none replaces another.
+    is_templated = draft.is_work_record or (draft.source == "watch" and "kind:debugging" in draft.tags)
+    (result,) = await save_all(writer, [draft], Policy(keep_similar=is_templated))
     if isinstance(result, PostilError):
         return Curated(capture_id=capture_id, outcome="skipped", reason=result.message)
     if result.status == "saved":

@@ -72,9 +72,9 @@ def _commit(root: Path, entry: str, settings: RepoSettings) -> Commit:
     # Redacted before it is cut, since half a secret is no longer recognised.
     subject, _, body = redact(message).strip().partition("\n")
     body = _TRAILER.sub("", body).strip()
-    touched = read_git(
-        root, "diff-tree", "-r", "-z", "--root", "--name-only", "--no-commit-id", commit
-    ).split("\0")
+    # A partial clone may lack an old commit's trees.
+    listed = ask_git(root, "diff-tree", "-r", "-z", "--root", "--name-only", "--no-commit-id", commit)
+    touched = (listed or "").split("\0")
     paths = (path for path in touched if path and may_be_named(path, settings))
     return Commit(
         hash=commit,

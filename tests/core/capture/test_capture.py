@@ -141,8 +141,9 @@ def test_a_rejected_proposal_does_not_come_back(postil):
     assert (postil("review", "list")["items"], postil.contents("list")) == ([], [])
 
 
-def test_records_of_work_do_not_replace_each_other(postil):
-    candidates = [{"content": text, "type": "reference"} for text in (OLD, NEW)]
+@pytest.mark.parametrize("kind", [{"type": "reference"}, {"tags": ["kind:debugging"]}])
+def test_the_watchers_records_do_not_replace_each_other(postil, kind):
+    candidates = [{"content": text, **kind} for text in (OLD, NEW)]
     record = json.dumps({"source": "watch", "files": ["README.md"], "candidates": candidates})
     assert outcomes(postil("remember", "--from", "-", stdin=record)) == ["saved", "saved"]
 

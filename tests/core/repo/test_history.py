@@ -60,3 +60,8 @@ def test_only_hashes_of_commits_are_found(repo):
     assert find_commit(repo.root, head[:7]) == head
     for cited in ("HEAD", "main", "deadbeef", "0" * 40, repo.git("rev-parse", "HEAD^{tree}"), "--help"):
         assert find_commit(repo.root, cited) is None
+
+
+def test_a_hook_of_another_repository_does_not_redirect_git(repo, tmp_path, monkeypatch):
+    monkeypatch.setenv("GIT_DIR", str(Repo.create(tmp_path / "other").root / ".git"))
+    assert len(history(repo)) == 1
