@@ -16,8 +16,9 @@ from postil_core.store.memories import Filter
 
 log = logging.getLogger(__name__)
 
-# Chosen on the retrieval benchmark, where 0.5 to 0.6 do about equally well.
-_MEANING_SHARE = 0.55
+# The squared cosine counts this many times the best match of words. Squaring lets a close meaning lead, and
+# leaves the order to the words where all meanings are far. On the retrieval benchmark 2.4 to 3.7 do alike.
+_MEANING_WEIGHT = 3
 # Cosines of all-MiniLM-L6-v2. Unrelated texts lie below the first; the nearest of thousands of unrelated
 # texts seldom passes the second, which a memory needs to be found by its meaning alone.
 _UNRELATED = 0.2
@@ -54,7 +55,7 @@ async def with_meaning(
     def fused(id_: str) -> float:
         words = lexical[id_] / best_words
         # One that has no vector yet is taken to mean what it says.
-        meaning = max(0, cosines[id_] - _UNRELATED) / (best_meaning - _UNRELATED) if id_ in cosines else words
-        return (1 - _MEANING_SHARE) * words + _MEANING_SHARE * meaning
+        meaning = max(0, cosines[id_]) ** 2 if id_ in cosines else words * best_meaning**2
+        return words + _MEANING_WEIGHT * meaning
 
     return {id_: fused(id_) for id_ in kept}, {id_: near[id_] for id_ in kept if id_ in near}

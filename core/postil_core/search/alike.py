@@ -20,5 +20,5 @@ def alike(view: View, batch: LooseEntries, words: list[str], scope: str) -> list
     known = sorted((count, term) for term in sorted(terms)[:_TERMS_READ] if (count := view.frequency(term)))
     rarest = {term: 1.0 for _, term in known[:_RAREST]}
     entries, _ = view.candidates(rarest, Facets(any_of=frozenset([f"scope:{scope}"])), _CANDIDATES)
-    shares = [(len(terms.intersection(e.terms)) / min(len(terms), len(set(e.terms))), e.id) for e in entries]
+    shares = [(len(terms & e.distinct_terms) / min(len(terms), len(e.distinct_terms)), e.id) for e in entries]
     return [id_ for share, id_ in sorted(shares, reverse=True)[:_CANDIDATES] if share >= _SHARED]

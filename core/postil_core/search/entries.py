@@ -19,6 +19,10 @@ class Entry:
     def terms(self) -> list[str]:
         return stems_of(self.words)
 
+    @cached_property
+    def distinct_terms(self) -> frozenset[str]:
+        return frozenset(self.terms)
+
 
 @dataclass(frozen=True)
 class Facets:

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from tantivy import Document, Index, Occur, Query, Schema, SchemaBuilder, Searcher
@@ -40,14 +40,17 @@ class Shelf:
     searcher: Searcher
     position: Position
     mean_length: float
+    _frequencies: dict[str, int] = field(default_factory=dict)
 
     @property
     def size(self) -> int:
         return self.searcher.num_docs - 1
 
     def frequency(self, term: str) -> int:
-        with guarded():
-            return self.searcher.doc_freq("terms", term)
+        if term not in self._frequencies:
+            with guarded():
+                self._frequencies[term] = self.searcher.doc_freq("terms", term)
+        return self._frequencies[term]
 
     def best(
         self,
@@ -149,8 +152,8 @@ def guarded() -> Iterator[None]:
         raise
 
 
-def _term(field: str, value: str, detail: str = "basic") -> Query:
-    return Query.term_query(SCHEMA, field, value, detail)
+def _term(name: str, value: str, detail: str = "basic") -> Query:
+    return Query.term_query(SCHEMA, name, value, detail)
 
 
 def _any(queries: Iterable[Query]) -> Query:
