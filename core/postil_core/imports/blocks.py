@@ -21,7 +21,8 @@ _KINDS: dict[str, Kind] = {
 }
 # Parsing costs many times a text's size in memory, so a long file is parsed a part at a time.
 _PART_CHARS = 256 * 1024
-_LONE_TAG = r"(?m)^</?[A-Za-z][\w-]*(?: [^<>\n]*)?>[ \t]*$"
+# A tag that marks a counter-example has to stay with it.
+_LONE_TAG = r"(?im)^(?!.*(?:bad|wrong|invalid|never|avoid))</?[a-z][\w-]*(?: [^<>\n]*)?>[ \t]*$"
 _COMMENT = r"(?s)(```.*?(?:```|\Z)|`[^`\n]*`)|<!--.*?(?:-->|\Z)"
 
 

@@ -14,7 +14,7 @@ _NUMBER = r"(?i)(?:adr[-_ ]?)?\d+[-_.: ]+"
 _TITLE_NUMBER = r"(?i)^(?:adr[-_ ]?\d+\W*|\d+ ?[.:–—-] |0\d+ )"
 _LABELLED = r"(?im)^[-*_| ]*+(status|date)[*_ ]*+[:|](.*)$\n?"
 _DECISION_HEADING = r"(?i)(?:\d+\. *)?(?:the )?decision(?: outcome)?s?\W*"
-_IN_FORCE = r"(?i)\W*(?:accepted|approved|adopted|decided|implemented|active|done|final|$)"
+_IN_FORCE = r"(?i)\W*(?:accepted|approved|adopted|decided|implemented|active|done|final)?\W*"
 _WITHDRAWN = r"(?im)^\W*(?:super[sc]eded|deprecated|rejected|obsolete|withdrawn|replaced)\b|super[sc]eded by"
 
 
@@ -42,7 +42,7 @@ def read_decision(path: PurePath, fields: Fields, blocks: list[Block], now: str)
     status = fields.text("status") or labels.get("status", "")
     withdrawn = re.search(_WITHDRAWN, status) is not None
     parts = [re.sub(_TITLE_NUMBER, "", title)]
-    if withdrawn or not re.match(_IN_FORCE, status):
+    if not re.fullmatch(_IN_FORCE, status):
         parts.append(f"Status: {status}")
     decided = None
     if date := fields.text("date") or labels.get("date"):

@@ -58,6 +58,7 @@ def test_a_bullet_keeps_its_children_its_headings_and_its_line():
         ("## Setup\n\n    make venv", ["Setup:\n\n```\nmake venv\n```"]),
         ("## Never push to main\n## Tests\nThey are quick.", ["Never push to main", "They are quick."]),
         ("<rules>\n- Use tabs\n- Keep it short\n</rules>", ["Use tabs", "Keep it short"]),
+        ("<bad-example>\n- Use floats\n</bad-example>", ["<bad-example>\n- Use floats\n</bad-example>"]),
         ("- Use `<!-- x -->` marks <!-- not this -->", ["Use `<!-- x -->` marks"]),
         ("- 修改后清空缓存\n- 价格以分为单位", ["修改后清空缓存", "价格以分为单位"]),
         ("---\nPrices are cents.\n\n---\nTiles are square.", ["Prices are cents.\n\nTiles are square."]),

@@ -284,3 +284,10 @@ def test_discovery_previews_each_source_of_this_repository_and_no_other(postil, 
 
 def test_an_empty_file_is_pointed_out(take):
     assert [warning["code"] for warning in take("m.jsonl", "")["warnings"]] == ["empty"]
+
+
+def test_an_editor_can_preview_and_import(sidecar, postil, repo):
+    repo.write({"AGENTS.md": "- Prices are whole cents\n"})
+    [source] = sidecar.request("memory/import", {"discover": True})["sources"]
+    assert not postil.home.exists()
+    assert counts(sidecar.request("memory/import", {"files": [source["path"]]})) == {"saved": 1}
