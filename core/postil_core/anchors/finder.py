@@ -10,6 +10,7 @@ from postil_core.anchors.file import File, Spot
 from postil_core.anchors.trees import LiveTree
 from postil_core.code.languages import language_for
 from postil_core.limits import PARSED_SOURCE_BYTES
+from postil_core.memories.mentions import KEYWORDS
 
 if TYPE_CHECKING:
     from postil_core.code.definitions import Definition
@@ -53,6 +54,8 @@ class Finder:
 
     def definitions(self, written: str, at_most: int) -> list[Spot] | None:
         """None if there are more than `at_most`. A qualifier may be an owner or the name of the file."""
+        if written in KEYWORDS:
+            return []
         self.search([written])
         *qualifiers, name = _WORD.findall(written) or [""]
         symbol = _SEPARATOR.sub(".", written.removesuffix("()"))
@@ -74,7 +77,7 @@ class Finder:
 
     def search(self, names: Iterable[str]) -> None:
         """Several names at once cost what one does."""
-        words = {word for name in names for word in _WORD.findall(name)[-1:]} - self._searched
+        words = {word for name in set(names) - KEYWORDS for word in _WORD.findall(name)[-1:]} - self._searched
         if not words or self._has_read_all:
             return
         self._searches += 1

@@ -12,7 +12,7 @@ from postil_core.anchors.file import File, Spot
 from postil_core.anchors.finder import Finder, named
 from postil_core.anchors.outline import outline_of
 from postil_core.anchors.trees import LiveTree
-from postil_core.anchors.uses import judge, use_at
+from postil_core.anchors.uses import Use, judge, use_at
 from postil_core.errors import RefusedError
 from postil_core.gates.secrets import redact
 
@@ -20,6 +20,7 @@ _PLACE = re.compile(
     r"(?P<path>.+?)(?:::(?P<symbol>.+)|:(?P<first>\d{1,9})(?:-(?P<last>\d{1,9}))?)?", re.DOTALL
 )
 _NEAREST = 5
+_NAMESAKES = 20
 
 
 def spots_at(tree: LiveTree, folder: Path, place: Place) -> list[Spot]:
@@ -57,16 +58,23 @@ def _selected(tree: LiveTree, folder: Path, selection: Selection) -> Spot:
         return _lines(file, first, min(last, len(file.lines)))
     if here := [d for d in file.definitions if d.line == first]:
         return Spot(file, next((d for d in here if use and d.name == use.word), here[0]))
-    if use and file.source:
-        outline, namesakes = outline_of(file), Finder(tree).definitions(use.word, at_most=20) or []
-        meant = [
-            s for s in namesakes if s.definition and judge(use, outline, s.file.path, s.definition.symbol)
-        ]
-        if len(meant) == 1:
-            return meant[0]
+    if use and file.source and (meant := _definition_of(tree, file, use)):
+        return meant
     if file.source and (around := file.source.enclosing(first)):
         return Spot(file, around)
     return _lines(file, first, first) if "".join(file.lines[first - 1 : first]).strip() else Spot(file)
+
+
+def _definition_of(tree: LiveTree, file: File, use: Use) -> Spot | None:
+    """A method of an object of unknown type may be a library's, so that takes certainty."""
+    enough = ("certain", "possible") if use.receiver is None else ("certain",)
+    outline = outline_of(file)
+    meant = [
+        spot
+        for spot in Finder(tree).definitions(use.word, at_most=_NAMESAKES) or []
+        if spot.definition and judge(use, outline, spot.file.path, spot.definition.symbol) in enough
+    ]
+    return meant[0] if len(meant) == 1 else None
 
 
 def path_in(root: Path, folder: Path, given: str) -> str:

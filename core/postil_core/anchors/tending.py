@@ -53,6 +53,12 @@ async def confirm(context: Context, request: ConfirmRequest) -> ConfirmResult:
     if request.name is not None:
         memory, atlas = await anchored_here(context, Addressed(name=request.name), to_write=True)
         found = [memory]
+        await atlas.update(found)
+        if all(place.state == "detached" for place in atlas.places(memory)):
+            message = (
+                f"The code of {memory.name} is not in this work tree. `postil attach` anchors it elsewhere."
+            )
+            raise RefusedError("anchor_detached", message)
     else:
         atlas = await atlas_of(context)
         path, found = await _changed_in(context, atlas, request.file or "")
@@ -83,6 +89,17 @@ async def attach(context: Context, request: AttachRequest) -> WriteResult:
         result = await change(writer, memory, {"anchors": list(places.values())}, Policy())
     result.warnings += writer.warnings
     return result
+
+
+async def seen_again(context: Context, anchors: list[Anchor]) -> list[Anchor]:
+    """For a new memory that inherits anchors: its author wrote it for the code as it is now."""
+    if not anchors:
+        return []
+    atlas, run = await atlas_of(context), context.store.keep(Atlases).run
+    inherited: list[list[Anchor]] = await run(
+        _confirmed, atlas.root, atlas.cache, atlas.buffers, [anchors], None
+    )
+    return inherited[0]
 
 
 async def anchored_here(
@@ -122,24 +139,16 @@ def _confirmed(
     """Each anchor whose code changed gains the code of now. What was accepted before stays accepted."""
     from postil_core.anchors.record import record
 
+    def confirmed(anchor: Anchor) -> Anchor:
+        at, spot = resolver.find(anchor)
+        if not spot or at.state != "changed" or path not in (None, at.path):
+            return anchor
+        versions = [*anchor.confirmed, record(spot, tree.head)]
+        return anchor.model_copy(update={"confirmed": versions[-_CONFIRMED_KEPT:]})
+
     with LiveTree(root, buffers) as tree:
-        resolver, results = Resolver(tree, cache, may_write=False), []
-        for anchors in memories:
-            found = [resolver.find(anchor) for anchor in anchors]
-            if not any(spot or at.state == "fresh" for at, spot in found):
-                message = "Its code is not in this work tree. `postil attach` anchors it elsewhere."
-                raise RefusedError("anchor_detached", message)
-            results.append(
-                [
-                    anchor.model_copy(
-                        update={"confirmed": [*anchor.confirmed, record(spot, tree.head)][-_CONFIRMED_KEPT:]}
-                    )
-                    if spot and at.state == "changed" and path in (None, at.path)
-                    else anchor
-                    for anchor, (at, spot) in zip(anchors, found, strict=True)
-                ]
-            )
-        return results
+        resolver = Resolver(tree, cache, may_write=False)
+        return [list(map(confirmed, anchors)) for anchors in memories]
 
 
 def _require_unchanged(seen: Memory, current: Memory | None) -> None:

@@ -37,6 +37,14 @@ def _outside_functions(kind: Kind, field: str = "name") -> Rule:
     return lambda node, scope: None if scope == "function" else Found(kind, node.child_by_field_name(field))
 
 
+def _python_function(node: Node, _: Scope) -> Found | None:
+    """An `@overload` only types the definition that follows it."""
+    wrapper = node.parent if parent_type(node) == "decorated_definition" else None
+    decorators = wrapper.named_children[:-1] if wrapper else []
+    is_stub = any(text_of(decorator).endswith(("@overload", ".overload")) for decorator in decorators)
+    return None if is_stub else Found("function", node.child_by_field_name("name"))
+
+
 def _python_assignment(node: Node, scope: Scope) -> Found | None:
     name = node.child_by_field_name("left")
     if name is None or name.type != "identifier":
@@ -162,7 +170,7 @@ def _bash_constant(node: Node, scope: Scope) -> Found | None:
 
 RULES: dict[Language, dict[str, Rule]] = {
     "python": {
-        **_named("function", "function_definition"),
+        "function_definition": _python_function,
         **_named("class", "class_definition"),
         **_named("type", "type_alias_statement", "left"),
         "assignment": _python_assignment,

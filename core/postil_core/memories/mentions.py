@@ -14,6 +14,15 @@ _UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
 # Enough for any note; it bounds what a pasted log adds to the store.
 _MOST = 500
 
+# Words that stand in backticks often enough, and name nothing of the project's.
+KEYWORDS = frozenset(
+    """and as assert async await bool break case catch class cls const continue def default defer del do elif
+    else elseif end enum except export extends false False final finally fn for from func function if impl
+    import in int interface is lambda let local match mod mut namespace new nil None not null or package pass
+    private protected pub public raise return self Self static str string struct super switch then this throw
+    trait true True try type undefined use using var void when while with yield""".split()  # noqa: SIM905
+)
+
 
 def mentions(text: str) -> list[str]:
     found = [name for span in backticked(text) for name in _NAMES.findall(span)]

@@ -14,20 +14,12 @@ from postil_core.anchors.shown import shown_memories
 from postil_core.anchors.uses import Use, Verdict, judge
 from postil_core.context import Context
 from postil_core.memories.memory import Memory
+from postil_core.memories.mentions import KEYWORDS
 from postil_core.store import anchored
 
 SHOWN = 5
 # Bounds on the work for a name such as `run`, which hundreds of anchors may share.
 _JUDGED, _READ = 40, 10
-
-# Words that stand in backticks often enough, and that nobody hovers to learn about.
-_KEYWORDS = frozenset(
-    """and as assert async await bool break case catch class cls const continue def default defer del do elif
-    else elseif end enum except export extends false False final finally fn for from func function if impl
-    import in int interface is lambda let local match mod mut namespace new nil None not null or package pass
-    private protected pub public raise return self Self static str string struct super switch then this throw
-    trait true True try type undefined use using var void when while with yield""".split()  # noqa: SIM905
-)
 
 
 class Hit(NamedTuple):
@@ -41,7 +33,7 @@ async def memories_for(context: Context, use: Use, outline: Outline | None) -> l
     db, scopes = await context.read(), await context.scopes()
     atlas = await atlas_of(context) if context.has_project else None
     cursor = _Cursor(use, outline)
-    targets = [("mention", use.word, scope) for scope in scopes if use.word not in _KEYWORDS]
+    targets = [("mention", use.word, scope) for scope in scopes if use.word not in KEYWORDS]
     if atlas:
         # What was saved a moment ago, or before the first look at the work tree, is not in the atlas yet.
         targets += [("symbol", cursor.word, atlas.scope), ("path", use.path, atlas.scope)]

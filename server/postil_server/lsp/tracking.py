@@ -17,6 +17,7 @@ from postil_core.anchors.file import File
 from postil_core.anchors.outline import Outline, outline_of_text
 from postil_core.anchors.trees import LiveTree, stamp_of
 from postil_core.anchors.uses import Use, use_at
+from postil_core.code.languages import language_for
 from postil_core.context import Context
 from postil_core.errors import PostilError
 from postil_server.lsp.documents import Document
@@ -158,9 +159,9 @@ class Tracker:
         if (view := self._views.get(document.path)) and view.document is document:
             return view
         path = relative_path(atlas.root, document.path)
-        return View(
-            document, await self._parsing.run(outline_of_text, path, document.text) if path else Outline()
-        )
+        if not path or not language_for(path, document.line(0)):
+            return View(document, Outline())
+        return View(document, await self._parsing.run(outline_of_text, path, document.text))
 
 
 @lru_cache(maxsize=1)

@@ -12,7 +12,7 @@ SAMPLES = {
     "a.py": (
         "import os.path, numpy as np\nfrom .tax import rate as r\nfrom x import *\nLIMIT = 3\ntype Id = int\n"
         "class Cart:\n    MAX = 1\n    size = 2\n    @property\n    def total(self):\n        x = 1\n"
-        "        def inner(): pass\n",
+        "        def inner(): pass\n@t.overload\ndef stub(): ...\n",
         "constant:LIMIT type:Id class:Cart constant:Cart.MAX method:Cart.total function:Cart.total.inner",
         "os.path||os.path numpy||np .tax|rate|r x|*|",
     ),
