@@ -53,6 +53,15 @@ def test_a_fixed_test_is_captured_then_curated_and_found_by_its_error(shop, post
     assert shop.repo.git("status", "--short") == "M cart.py"
 
 
+def test_another_error_of_the_same_test_is_a_memory_of_its_own(shop):
+    fix(shop)
+    shop.edit(FIXED.replace("round(", "rund("))
+    shop.test(1)
+    shop.edit(FIXED.replace(", 2)", ", 3)"))
+    shop.test()
+    assert "2 saved" in shop.flush()["message"]
+
+
 def test_tested_work_is_a_passing_record_and_three_captures_are_curated(shop, postil):
     for number, text in enumerate([FIXED, COUNTED, f"{COUNTED}\nVAT = 2\n"]):
         assert shop.memories() == [], number
