@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
+from postil_core.gates.secrets import redact
 from postil_core.memories.memory import Memory
 from postil_core.memories.revision import Revision, leading
 from postil_core.store import projection
@@ -79,7 +80,11 @@ def as_seen_here(revision: Revision, held: Collection[str], merged_into: dict[st
     if memory.scope in merged_into:
         memory = memory.model_copy(update={"scope": merged_into[memory.scope]})
     if revision.rev in held:
-        memory = memory.model_copy(update={"holds_secret": True})
+        # Nobody here chose to keep this secret, so not even the index gets it.
+        texts = {name: redact(getattr(memory, name)) for name in ("content", "description", "name")}
+        memory = memory.model_copy(
+            update={**texts, "tags": list(map(redact, memory.tags)), "holds_secret": True}
+        )
     return memory
 
 

@@ -19,7 +19,7 @@ from postil_core.sync import layout, scopes
 from postil_core.sync.intake import Intake
 from postil_core.sync.layout import MEMORIES, Cargo, Files
 from postil_core.sync.merging import take_all
-from postil_core.sync.outbound import BATCH, Outbound, batches
+from postil_core.sync.outbound import BATCH, Changes, Outbound, batches
 from postil_core.sync.repository import ROOT, Draft, Repository, drafting
 
 _OTHER_FOLDERS = ("projects", "pages", "artifacts", "manifest")
@@ -104,7 +104,7 @@ class Round:
     async def _commit(
         self, outbound: Outbound, since: State | None, news: Sequence[str], theirs: Cargo
     ) -> tuple[Position, int, str]:
-        db, repository = outbound.db, self.repository
+        db = outbound.db
         # Noted before anything is read, so that what is saved meanwhile is looked at again.
         position = await changelog.latest(db)
         changes = await changelog.since(db, Position.parse(since.position)) if since else None
@@ -112,21 +112,31 @@ class Round:
         runs = await workflow_runs.since(db, run_seq)
         ids = await sync.all_ids(db) if changes is None else [change.memory_id for change in changes]
         folders = sorted({*news, *map(layout.folder_of, [*ids, *(run.memory_id for _, run in runs)])})
+        others = await outbound.other_files(theirs)
+        checkpoint = self.head
+        if not (checkpoint and checkpoint == self.tip) or folders or others or changes is None:
+            checkpoint = await self._draft(outbound, folders, others, on_head=changes is not None)
+        if checkpoint != self.head:
+            await self.repository.move_to(checkpoint)
+        return position, max((seq for seq, _ in runs), default=run_seq), checkpoint
+
+    async def _draft(
+        self, outbound: Outbound, folders: Sequence[str], others: Changes, *, on_head: bool
+    ) -> str:
+        """With `on_head`, the folders that are not named stay as the last checkpoint has them."""
+        repository = self.repository
         with drafting() as draft:
             draft.begin_with(self.tip and await repository.find(f"{self.tip}^{{tree}}"))
-            if changes is not None and (kept := await repository.find(f"{self.head}:{ROOT}/{MEMORIES}")):
+            if on_head and (kept := await repository.find(f"{self.head}:{ROOT}/{MEMORIES}")):
                 draft.link(MEMORIES, "040000", kept)
             for index, batch in enumerate(batches(folders)):
                 self.context.progress("Committing", index * BATCH, len(folders))
                 await self._redo(draft, outbound, batch)
             draft.put(layout.FORMAT_FILE, layout.as_json({"format": layout.FORMAT}))
-            for path, data in (await outbound.other_files(theirs)).items():
+            for path, data in others.items():
                 draft.put(path, data)
             made = await repository.commit(draft, self.tip if self.has_remote else self.head, "Sync memories")
-        checkpoint = await self._unless_redundant(made)
-        if checkpoint != self.head:
-            await repository.move_to(checkpoint)
-        return position, max((seq for seq, _ in runs), default=run_seq), checkpoint
+        return await self._unless_redundant(made)
 
     async def _redo(self, draft: Draft, outbound: Outbound, folders: Sequence[str]) -> None:
         """A memory's folder holds what the remote has, and whatever else of it may leave now."""

@@ -16,6 +16,7 @@ from postil_core.errors import PostilError, RefusedError
 from postil_core.files import unify_line_ends
 from postil_core.gates.secrets import redact
 from postil_core.memories.revision import Revision
+from postil_core.summary.folder import SummaryFile
 from postil_core.sync.join import id_from
 from postil_core.sync.records import ID, SCOPE, ProjectRecord, Purge, checked, invalid
 from postil_core.workflows.run import Run
@@ -144,7 +145,7 @@ def _read_into(cargo: Cargo, path: str, files: Files) -> None:
         case ["projects", _, _]:
             cargo.projects.append(checked(ProjectRecord, parse_json(data)))
         case ["pages", scope, *parts] if name.endswith(".md"):
-            cargo.pages[_page(scope, parts)] = unify_line_ends(data.decode("utf-8", "surrogateescape"))
+            cargo.pages[_page(scope, parts)] = unify_line_ends(SummaryFile(data).text)
         case ["manifest", *parts] if name.endswith(".json"):
             listed = "/".join(parts).removesuffix(".json")
             cargo.artifacts[listed] = _artifact(listed, data, files)

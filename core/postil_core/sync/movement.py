@@ -64,4 +64,4 @@ async def movement_of(db: Db, paths: Iterable[str]) -> Movement:
 
 async def _names(db: Db, ids: Collection[str]) -> list[str]:
     found = await memories.by_ids(db, sorted(ids)[:NAMES_SHOWN])
-    return sorted(redact(memory.name) for memory in found.values())
+    return sorted(memory.name for memory in found.values())

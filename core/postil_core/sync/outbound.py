@@ -13,11 +13,13 @@ from postil_core.memories.memory import GLOBAL
 from postil_core.memories.revision import Revision
 from postil_core.store import memories, projects, revisions, sync, workflow_runs
 from postil_core.store.db import Db
-from postil_core.summary.folder import version_of
+from postil_core.summary.document import SHORT_ID_CHARS
+from postil_core.summary.folder import SUMMARY, version_of
 from postil_core.sync import layout, pages
 from postil_core.sync.converge import by_memory
 from postil_core.sync.layout import Cargo, Page
 from postil_core.sync.leaving import Withheld, project_records, why_withheld
+from postil_core.sync.outline import places
 from postil_core.sync.records import Purge
 from postil_core.sync.shared_artifacts import artifacts_here, with_scope
 from postil_core.workflows.run import Run
@@ -65,7 +67,11 @@ class Outbound:
         """How the other side's projects, pages and artifacts must change to match ours."""
         shelf, aliases = await Shelf.open(self.context, self.db), await revisions.aliases(self.db)
         records = await project_records(self.db, {*self.scopes} & await occupied(self.context, self.db))
-        changes: Changes = {layout.path_of(record): layout.bytes_of(record) for record in records}
+        changes: Changes = {
+            layout.path_of(record): layout.bytes_of(record)
+            for record in records
+            if record not in there.projects
+        }
         for scope in sorted(self.scopes):
             ids = sorted([scope, *(alias for alias, into in aliases.items() if into == scope)])
             changes |= await self._pages(scope, ids, there)
@@ -74,8 +80,11 @@ class Outbound:
 
     async def _pages(self, scope: str, ids: Sequence[str], there: Cargo) -> Changes:
         """A project with several ids keeps its pages under the first."""
-        shared = [memory.id for memory in await memories.pinned(self.db, scope) if not memory.local_only]
-        here = await pages.pages_here(self.db, scope, shared)
+        shared = {m.id[:SHORT_ID_CHARS] for m in await memories.pinned(self.db, scope) if not m.local_only}
+        # A memory that was made local only after it had left keeps its place on the other machines.
+        here = pages.pages_here(
+            self.db.home.memory_dir(scope), shared | places(there.pages.get(Page(ids[0], SUMMARY), ""))
+        )
         changes: Changes = {}
         staying = set()
         for name, text in here.items():

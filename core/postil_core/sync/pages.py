@@ -37,14 +37,12 @@ async def take_pages(intake: Intake, base: Pages, theirs: Pages) -> None:
                     await _take_outline(intake, db, page, old, new)
 
 
-async def pages_here(db: Db, scope: str, shared_ids: Collection[str]) -> dict[str, str]:
-    """By name. MEMORY.md has places only for the memories that leave too."""
-    folder = db.home.memory_dir(scope)
-    found = {file.relative_to(folder).as_posix(): _Text(file).text or "" for file in topic_files(folder)}
+def pages_here(folder: Path, short_ids: Collection[str]) -> dict[str, str]:
+    """By name. MEMORY.md has places for these memories only."""
+    files = filter(Path.is_file, topic_files(folder))
+    found = {file.relative_to(folder).as_posix(): _Text(file).text or "" for file in files}
     if (text := _Text(folder / SUMMARY).text) is not None:
-        found[SUMMARY] = outline.showing(
-            outline.outline_of(text), {id_[:SHORT_ID_CHARS] for id_ in shared_ids}
-        )
+        found[SUMMARY] = outline.showing(outline.outline_of(text), short_ids)
     return found
 
 
@@ -144,7 +142,7 @@ async def _take_outline(intake: Intake, db: Db, page: Page, base: str | None, th
         intake.arrived.warnings.append(
             f"The other side's prose does not fit into {file.path}. It is in {aside.name}."
         )
-        _take_topic(intake, aside, None, theirs)
+        _take_topic(intake, aside, None, outline.showing(theirs, ()))
     elif text != file.text:
         file.replace(text)
         await settle(intake.context, db, page.scope)

@@ -4,7 +4,6 @@ from collections.abc import AsyncIterator
 
 from postil_core import clock
 from postil_core.context import Context
-from postil_core.gates.secrets import redact
 from postil_core.gates.similarity import SIMILAR, similarity
 from postil_core.memories.memory import Memory
 from postil_core.review.items import Decision, ReviewItem
@@ -54,11 +53,9 @@ async def _settle_suspected(
 ) -> WriteResult:
     if decision == "accept" and content is None:
         await revisions.release(writer.db, memory.id)
-        result = outcome("updated", memory)
-    else:
-        fields = {"retired": clock.stamp()} if content is None else {"content": content}
-        result = await change(writer, memory, fields, Policy(keep_similar=True))
-    return result.model_copy(update={"name": redact(memory.name)})
+        return outcome("updated", memory)
+    fields = {"retired": clock.stamp()} if content is None else {"content": content}
+    return await change(writer, memory, fields, Policy(keep_similar=True))
 
 
 async def _look_alikes(db: Db) -> AsyncIterator[tuple[str, Memory, Memory]]:
@@ -96,8 +93,8 @@ def _suspected(memory: Memory) -> ReviewItem:
         kind="suspected_secret",
         reason="It seems to hold a secret, and is held back. Accepting puts it to use, and rejecting retires it.",
         memory_id=memory.id,
-        name=redact(memory.name),
-        proposed=redact(memory.content),
+        name=memory.name,
+        proposed=memory.content,
         created=memory.updated,
     )
 

@@ -104,7 +104,7 @@ def test_merge_refuses_what_is_no_other_store(laptop, tmp_path):
 
 def test_one_project_is_packed_without_the_rest_and_without_what_may_not_leave(bundle, laptop, tmp_path):
     laptop.save("diary", "The boss is away", "--local-only")
-    laptop.save("ci", f"Log in with {made_up_token()}", "--allow-secret", person=True)
+    laptop("add", f"Log in with {made_up_token()}", "--allow-secret", person=True)
     laptop.in_project("payroll").save("tapes", "Backups go to tape")
     assert laptop("bundle", "export", bundle, status=2)["error"]["code"] == "file_exists"
     assert laptop("bundle", "export", bundle, "--project", "shop", "--force")["contents"]["names"] == [

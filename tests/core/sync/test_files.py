@@ -45,7 +45,8 @@ def test_lines_merge_without_losing_what_either_side_added(base, ours, theirs):
 
 
 def test_prose_and_order_travel_and_bullets_are_rendered_on_each_machine(summary, laptop, desktop, remote):
-    expected = "# Project memory: shop\n\n- Prices are whole cents\n\n## Releases\n\nBe careful.\n\n1. Nobody deploys on a Friday"
+    releases = "## Releases\n\nBe careful.\n\n1. Nobody deploys on a Friday"
+    expected = f"# Project memory: shop\n\n- Prices are whole cents\n\n{releases}"
     assert read(desktop) == read(laptop) == expected
     (page,) = [path for path in remote.paths() if path.endswith("MEMORY.md")]
     assert "Friday" not in remote.git("show", f"HEAD:{page}") and are_at_rest(laptop, desktop)

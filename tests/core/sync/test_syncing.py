@@ -50,8 +50,8 @@ def test_the_statuses_and_nothing_is_pushed_unasked(laptop, desktop, remote):
 
 def test_git_carries_the_layout_and_no_file_of_the_store(laptop, remote):
     laptop("add", "Prices are whole cents", person=True)
-    (laptop.home / "runtime" / "postil.env").write_text("KEY=1")
-    (laptop.home / "id_ed25519").write_text("a key")
+    for name in ("runtime/postil.env", "id_ed25519"):
+        (laptop.home / name).touch(mode=0o600)
     laptop("sync", "init", remote.path, "--push")
     assert {path.split("/")[1] for path in remote.paths()} == {"format.json", "memories", "pages", "projects"}
     assert all(path.endswith((".md", ".json")) for path in remote.paths())
@@ -140,9 +140,9 @@ def test_what_is_taken_back_before_a_push_is_in_no_commit_that_leaves(laptop, re
 
 def test_nothing_with_a_secret_and_nothing_local_leaves(joined, laptop, remote):
     token = made_up_token()
-    laptop.save("ci", f"The robot logs in with {token}", "--allow-secret", person=True)
-    laptop.update("ci", "The robot has a login of its own", person=True)
-    laptop("update", "ci", "--no-local-only", person=True)
+    ci = laptop("add", f"The robot logs in with {token}", "--allow-secret", person=True)["id"]
+    laptop.update(ci, "The robot has a login of its own", person=True)
+    laptop("update", ci, "--no-local-only", person=True)
     laptop.save("diary", "The boss is away all of May", "--local-only")
     laptop("pin", "diary")
     laptop.topic().write_text(f"Log in with {token}\n")
