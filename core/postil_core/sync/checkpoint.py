@@ -4,7 +4,7 @@ With a remote there is only ever one commit that it lacks, made anew each round.
 made local only since an earlier round is in no commit that a push could send.
 """
 
-from collections.abc import AsyncIterator, Iterable, Sequence
+from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from pydantic import ValidationError
@@ -35,6 +35,7 @@ class State(Model):
     run_seq: int
     included: list[str]
     excluded: list[str]
+    aliases: dict[str, str]
 
 
 @dataclass
@@ -61,7 +62,9 @@ class Round:
         since = state if follows and state and (state.included, state.excluded) == choice else None
 
         news = _folders(await self.repository.changed(base if since else None, self.tip))
-        before = await self._applied(db, theirs if base == self.tip else await self._other_files(base))
+        aliases = await revisions.aliases(db)
+        at_base = theirs if base == self.tip else await self._other_files(base)
+        before = _applied(at_base, state, aliases) if state else Cargo()
         await take_all(intake, self._memory_files(intake, news), base=before, theirs=theirs)
         outbound = Outbound(self.context, await self.context.store.reader(), choice.included)
         position, run_seq, checkpoint = await self._commit(outbound, since, news, theirs)
@@ -71,24 +74,13 @@ class Round:
             tip=self.tip,
             position=str(position),
             run_seq=run_seq,
+            aliases=aliases,
             **choice._asdict(),
         )
         return reached, outbound
 
     async def _other_files(self, commit: str | None) -> Cargo:
         return layout.read(await self.repository.read(await self.repository.files(commit, _OTHER_FOLDERS)))
-
-    async def _applied(self, db: Db, base: Cargo) -> Cargo:
-        """The part of the base that reached this store's files. Only that can have been deleted here."""
-        aliases = await revisions.aliases(db)
-        passed_over = {aliases.get(scope, scope) for scope in (self.state.excluded if self.state else ())}
-        passed_over |= {alias for alias, into in aliases.items() if into in passed_over}
-        return Cargo(
-            pages={page: text for page, text in base.pages.items() if page.scope not in passed_over},
-            artifacts={
-                path: each for path, each in base.artifacts.items() if each.entry.scope not in passed_over
-            },
-        )
 
     async def _memory_files(self, intake: Intake, news: Sequence[str]) -> AsyncIterator[Files]:
         sources = [(self.tip, news)]
@@ -174,6 +166,19 @@ async def last_state(db: Db) -> State | None:
 async def record_state(context: Context, state: State) -> None:
     async with context.store.writer() as db:
         await sync.record_state(db, state.model_dump_json())
+
+
+def _applied(base: Cargo, then: State, aliases: Mapping[str, str]) -> Cargo:
+    """The part of the base that had reached this store's files. Only that can have been deleted from them."""
+
+    def reached(scope: str) -> bool:
+        here = then.aliases.get(scope, scope)
+        return here not in then.excluded and here == aliases.get(scope, scope)
+
+    return Cargo(
+        pages={page: text for page, text in base.pages.items() if reached(page.scope)},
+        artifacts={path: each for path, each in base.artifacts.items() if reached(each.entry.scope)},
+    )
 
 
 def _folders(paths: Iterable[str]) -> list[str]:

@@ -26,9 +26,7 @@ async def take_pages(intake: Intake, base: Pages, theirs: Pages) -> None:
     aliases = await revisions.aliases(await context.store.reader())
     before, after = _as_here(base, aliases), _as_here(theirs, aliases)
     for page in sorted(before.keys() | after.keys()):
-        # Projects that were joined since have no one past, so nothing of theirs counts as deleted.
-        old = before[page][0] if len(before.get(page, ())) == 1 else None
-        new = _together(after[page]) if page in after else None
+        old, new = before.get(page), after.get(page)
         if new != old and page.scope not in intake.ignored:
             async with context.store.writer() as db:
                 if page.name != SUMMARY:
@@ -90,18 +88,13 @@ class _Text:
             raise PostilError("store_busy", f"{self.path} was saved just now. Try again.")
 
 
-def _as_here(pages: Pages, aliases: Mapping[str, str]) -> dict[Page, list[str]]:
-    found: dict[Page, list[str]] = {}
+def _as_here(pages: Pages, aliases: Mapping[str, str]) -> Pages:
+    """The pages of projects that were joined run together."""
+    found: dict[Page, str] = {}
     for page in sorted(pages):
-        found.setdefault(Page(aliases.get(page.scope, page.scope), page.name), []).append(pages[page])
+        here = Page(aliases.get(page.scope, page.scope), page.name)
+        found[here], _ = _merged("", found.get(here, ""), pages[page])
     return found
-
-
-def _together(texts: list[str]) -> str:
-    text, *others = texts
-    for other in others:
-        text, _ = _merged("", text, other)
-    return text
 
 
 def _merged(base: str, ours: str, theirs: str) -> tuple[str, bool]:

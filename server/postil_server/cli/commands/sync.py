@@ -67,7 +67,8 @@ def sync(result: SyncResult) -> None:
         elif not result.outgoing.is_empty:
             show_movement("Waiting for `postil sync --push`", result.outgoing)
     if result.not_included:
-        say(f"Not included, so not sent: {', '.join(result.not_included)}. `postil sync include` changes that."
+        say(
+            f"Not included, so not sent: {', '.join(result.not_included)}. `postil sync include` changes that."
         )
     _show_what_waits(result)
 
