@@ -47,6 +47,8 @@ end
 function M.open(root, card)
   if card.file then
     windows.edit(card.file, card.line)
+  elseif card.type == "workflow" and not card.retired then
+    require("postil.workflows").checklist(root, card.id)
   else
     require("postil.memory_buffer").open(root, card)
   end

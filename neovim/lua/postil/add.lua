@@ -3,6 +3,7 @@
 local place = require("postil.place")
 local project = require("postil.project")
 local saving = require("postil.saving")
+local server = require("postil.server")
 local ui = require("postil.ui")
 local windows = require("postil.windows")
 
@@ -19,22 +20,41 @@ local M = {}
 ---@field destinations postil.Destination[]
 ---@field chosen integer
 
-local WIDTH, HEIGHT = 72, 6
+local WIDTH, HEIGHT = 76, 6
+local ON_SYMBOL = "on this symbol"
 
----@type string? What was typed on the command line and not saved.
+---@type postil.Draft? What was typed on the command line and not saved.
 local unsaved
+
+---@param span postil.Span
+---@return postil.Destination?
+local function code_at(span)
+  local at = place.hold(span)
+  return at and { label = place.is_cursor(span) and ON_SYMBOL or "on the selection", at = at }
+end
 
 ---@param text string
 ---@param span postil.Span
 ---@return postil.Draft
 local function new_draft(text, span)
-  local destinations = { { label = "in this project" }, { label = "everywhere", scope = "global" } }
-  local at = place.hold(span)
-  if at then
-    local is_cursor = span[1] == span[3] and span[2] == span[4]
-    table.insert(destinations, 1, { label = is_cursor and "on this symbol" or "on the selection", at = at })
-  end
+  local destinations = { code_at(span) }
+  vim.list_extend(destinations, { { label = "in this project" }, { label = "everywhere", scope = "global" } })
   return { root = project.root(), text = text, destinations = destinations, chosen = 1 }
+end
+
+---Ask what the cursor is on, so that the user sees where the memory will go.
+---@param draft postil.Draft
+---@param on_named? fun()
+local function name_symbol(draft, on_named)
+  local code = draft.destinations[1]
+  if code.label == ON_SYMBOL then
+    server.request(draft.root, "at", { at = code.at() }, function(found)
+      code.label = found.symbol and "on " .. ui.fit(found.symbol, 28) or "on this line"
+      if on_named then
+        on_named()
+      end
+    end, server.ignore)
+  end
 end
 
 ---@param draft postil.Draft
@@ -93,9 +113,14 @@ local function compose(draft)
   windows.prepare(buf, draft.root, "markdown")
   windows.suit_prose(win)
 
+  local function retitle()
+    pcall(vim.api.nvim_win_set_config, win, { title = title_of(draft) })
+  end
+
+  name_symbol(draft, retitle)
   windows.map(buf, "<Tab>", "Change where", function()
     draft.chosen = draft.chosen % #draft.destinations + 1
-    vim.api.nvim_win_set_config(win, { title = title_of(draft) })
+    retitle()
   end)
   windows.map(buf, "<CR>", "Save", vim.cmd.write)
   vim.api.nvim_create_autocmd("BufWriteCmd", {
@@ -132,15 +157,22 @@ function M.add(given)
     draft.chosen = #draft.destinations - 1
   end
   if draft.text == "" then
-    draft.text, unsaved = unsaved or "", nil
+    if unsaved and (is_here or given.flags.global) then
+      draft.text = unsaved.text
+    elseif unsaved then
+      draft = unsaved
+    end
+    unsaved = nil
     return compose(draft)
+  elseif is_here then
+    name_symbol(draft)
   end
   save(draft, {
     edit = function()
       compose(draft)
     end,
     not_saved = function(err)
-      unsaved = draft.text
+      unsaved = draft
       ui.warn((err and err.message or "Not saved.") .. " :MemoryAdd brings the text back.")
     end,
   })

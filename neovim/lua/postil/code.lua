@@ -18,7 +18,6 @@ function M.diff(root, card)
       local before = { title = "When last confirmed: " .. card.excerpt, text = anchor["then"] or "" }
       local after = { title = "Now: " .. cards.place(anchor), text = anchor.now or "" }
       local confirm = {
-        key = "<CR>",
         label = "confirm",
         act = function()
           require("postil.actions").confirm(root, card)
@@ -35,7 +34,7 @@ function M.diff(root, card)
     if #choices > 0 then
       ui.choose_if_several("Which code?", choices)
     else
-      ui.say(#result.anchors > 0 and "Its code has not changed." or "It is on no code.")
+      ui.say("Its code has not changed.")
     end
   end)
 end

@@ -29,6 +29,12 @@ local M = {
   undo = { run = from("actions", "undo") },
   check = { run = from("results", "check") },
   attach = { run = from("code", "attach"), text = true, range = true },
+  workflow = { run = from("workflows", "open"), text = true },
+  import = { run = from("import", "import"), text = true, files = true },
+  scan = { run = from("scan", "scan") },
+  sync = { run = from("sync", "sync"), flags = { "push" } },
+  cancel = { run = from("jobs", "cancel") },
+  watch = { run = from("watcher", "choose_mode"), text = true, words = { "off", "suggest", "auto" } },
   toggle = { run = from("marks", "toggle"), text = true, words = { "signs", "lenses", "hints" } },
   restart = { run = from("server", "restart") },
 }

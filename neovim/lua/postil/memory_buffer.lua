@@ -62,7 +62,7 @@ local function refresh(buf)
       windows.fill(buf, windows.lines_of(card.content))
       rebase(buf, card)
     end
-  end, function() end)
+  end, server.ignore)
 end
 
 ---@param buf integer

@@ -38,6 +38,12 @@ function M.span(lines)
   return { row - 1, column, row - 1, column }
 end
 
+---@param span postil.Span
+---@return boolean
+function M.is_cursor(span)
+  return span[1] == span[3] and span[2] == span[4]
+end
+
 ---@return "utf-8"|"utf-16"|"utf-32"
 local function encoding()
   return (server.client() or { offset_encoding = "utf-8" }).offset_encoding
@@ -86,8 +92,7 @@ function M.hold(span)
     local now = vim.api.nvim_buf_is_loaded(buf)
       and vim.api.nvim_buf_get_extmark_by_id(buf, namespace, mark, { details = true })
     if now and now[3] then
-      local is_cursor = span[1] == span[3] and span[2] == span[4]
-      span = is_cursor and { now[1], now[2], now[1], now[2] }
+      span = M.is_cursor(span) and { now[1], now[2], now[1], now[2] }
         or { now[1], now[2], now[3].end_row, now[3].end_col }
     end
     return { uri = uri, range = { start = position(span[1], span[2]), ["end"] = position(span[3], span[4]) } }

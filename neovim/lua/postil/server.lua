@@ -84,6 +84,9 @@ function M.request(root, operation, params, on_result, on_error)
   end
 end
 
+---The `on_error` of a request that the user did not ask for.
+function M.ignore() end
+
 ---For :edit and :write, which must be done when they return. CTRL-C stops the wait.
 ---@param root string
 ---@param operation string

@@ -21,7 +21,7 @@ function M.find(given, act)
   if given.text ~= "" then
     M.fetch(root, given.text, act)
   elseif shown then
-    act(root, shown)
+    M.fetch_if_partial(root, shown, act)
   elseif file then
     M.in_file(root, file, line, act)
   else
@@ -39,22 +39,42 @@ function M.fetch(root, name, act)
 end
 
 ---@param root string
+---@param card postil.Card
+---@param act postil.Action
+function M.fetch_if_partial(root, card, act)
+  if card.rev then
+    act(root, card)
+  else
+    M.fetch(root, card.id, act)
+  end
+end
+
+---The memories that start on this line; else those around it; else a choice among the file's.
+---@param root string
 ---@param file string
 ---@param line integer
 ---@param act postil.Action
 function M.in_file(root, file, line, act)
   server.request(root, "at", { place = file }, function(found)
-    local on_line = vim.tbl_filter(function(card)
-      return vim.iter(card.anchors):any(function(anchor)
-        return anchor.line == line and vim.fs.joinpath(found.root, anchor.path) == file
-      end)
-    end, found.results)
-    if #on_line == 1 then
-      act(root, on_line[1])
+    local starting, around = {}, {}
+    for _, card in ipairs(found.results) do
+      for _, anchor in ipairs(card.anchors) do
+        local is_here = anchor.line
+          and anchor.state ~= "detached"
+          and vim.fs.joinpath(found.root, anchor.path) == file
+        if is_here and anchor.line <= line and line <= (anchor.lastLine or anchor.line) then
+          table.insert(anchor.line == line and starting or around, card)
+          break
+        end
+      end
+    end
+    local here = #starting > 0 and starting or around
+    if #here == 1 then
+      act(root, here[1])
     elseif #found.results == 0 then
       ui.say("This file has no memories.")
     else
-      M.pick(root, "Which memory?", #on_line > 0 and on_line or found.results, act)
+      M.pick(root, "Which memory?", #here > 0 and here or found.results, act)
     end
   end)
 end

@@ -5,6 +5,7 @@
 ---@field state "fresh"|"changed"|"detached"|"unknown"
 ---@field path string From the repository's root.
 ---@field line? integer
+---@field lastLine? integer
 ---@field symbol? string
 
 ---The rows of `check` become cards too, with only the fields that are not optional.

@@ -11,6 +11,13 @@ local HIGHLIGHTS = {
   PostilWarning = "DiagnosticWarn",
 }
 
+-- The server's own messages for these give advice for the terminal.
+local IN_EDITOR_WORDS = {
+  not_anchored = "It is on no code here. `:Memory attach NAME` puts it on some.",
+  anchor_detached = "Its code is gone. Use :Memory attach or :Memory retire.",
+  memory_retired = "It is retired, so nothing was saved. `g?` can restore it.",
+}
+
 for group, link in pairs(HIGHLIGHTS) do
   vim.api.nvim_set_hl(0, group, { link = link, default = true })
 end
@@ -39,6 +46,18 @@ function M.count(count, one, many)
   return ("%d %s"):format(count, count == 1 and one or many)
 end
 
+---Such as "Saved 3 memories; 1 skipped." A count of none is left out.
+---@param lead string
+---@param counts [integer, string][]
+---@return string
+function M.tally(lead, counts)
+  local parts = { lead }
+  for _, count in ipairs(counts) do
+    parts[#parts + 1] = count[1] > 0 and ("%d %s"):format(unpack(count)) or nil
+  end
+  return table.concat(parts, "; ") .. "."
+end
+
 ---Cut to fit, since good news is not worth a hit-enter prompt.
 ---@param message string
 function M.say(message)
@@ -54,7 +73,7 @@ end
 
 ---@param err postil.Error
 function M.fail(err)
-  M.warn(err.message)
+  M.warn(IN_EDITOR_WORDS[err.code] or err.message)
 end
 
 ---@class postil.Choice

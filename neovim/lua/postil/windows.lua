@@ -154,8 +154,8 @@ end
 ---@param left postil.Side
 ---@param right postil.Side
 ---@param filetype string
----@param key? { key: string, label: string, act: fun() } One more thing to do from there.
-function M.diff(root, left, right, filetype, key)
+---@param decision? postil.Choice What <CR> does there.
+function M.diff(root, left, right, filetype, decision)
   local bufs = {
     M.scratch(root, "diff/before", left.text, filetype),
     M.scratch(root, "diff/after", right.text, filetype),
@@ -172,17 +172,17 @@ function M.diff(root, left, right, filetype, key)
   vim.cmd("tab sbuffer " .. bufs[1])
   M.label(0, left.title)
   vim.api.nvim_open_win(bufs[2], true, { split = "right" })
-  M.label(0, right.title, (key and ("%s %s · "):format(key.key, key.label) or "") .. "q close")
+  M.label(0, right.title, (decision and ("<CR> %s · "):format(decision.label) or "") .. "q close")
   for _, buf in ipairs(bufs) do
     vim.api.nvim_win_call(vim.fn.bufwinid(buf), function()
       vim.cmd.diffthis()
       vim.wo[0][0].wrap = filetype == "markdown"
     end)
     M.map(buf, "q", "Close", close)
-    if key then
-      M.map(buf, key.key, key.label, function()
+    if decision then
+      M.map(buf, "<CR>", decision.label, function()
         close()
-        key.act()
+        decision.act()
       end)
     end
   end

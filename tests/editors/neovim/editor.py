@@ -20,6 +20,7 @@ START_JEDI = f"""
 vim.lsp.config("jedi", {{ cmd = {{ [[{PROGRAMS / "jedi-language-server"}]] }}, filetypes = {{ "python" }} }})
 vim.lsp.enable("jedi")
 """
+HINTS = "return #vim.diagnostic.get(0, { severity = vim.diagnostic.severity.HINT })"
 LUA_FAULT = re.compile(r"stack traceback|Error (executing|detected|in )|\bE\d+: ")
 
 
@@ -33,6 +34,7 @@ class Editor:
         arguments = [program, "--embed", "-n", "-i", "NONE", *(str(folder / file) for file in files)]
         self.nvim = pynvim.attach("child", argv=arguments)
         self._screen = Screen()
+        self._has_exited = False
         self.nvim.ui_attach(*size, rgb=True, ext_linegrid=True)
 
     def keys(self, keys):
@@ -43,6 +45,7 @@ class Editor:
         self.keys(f":{command.replace('<', '<lt>')}<CR>")
 
     def lua(self, code, *arguments):
+        self.until(lambda: not self.nvim.api.get_mode()["blocking"], "a prompt to go")
         return self.nvim.exec_lua(code, *arguments)
 
     @property
@@ -82,9 +85,26 @@ class Editor:
             lambda: self.lua("vim.cmd.normal('gg0'); return vim.fn.search('\\\\V' .. ..., 'cW')", text), text
         )
 
+    def hover(self, word, *texts):
+        """Hover does not wait for the server's background work, so it is repeated until the card has it."""
+
+        def look():
+            if all(text in self.screen for text in texts):
+                return True
+            self.lua("vim.lsp.buf.hover({ silent = true, focus = false })")
+            time.sleep(0.2)
+
+        self.go_to(word)
+        self.until(look, texts)
+
     def wait_for_servers(self, *names):
         attached = "return vim.tbl_map(function(c) return c.name end, vim.lsp.get_clients({ bufnr = 0 }))"
         self.until(lambda: set(names or ["postil"]) <= set(self.lua(attached)), names)
+
+    def wait_for_exit(self):
+        with suppress(EOFError, OSError):
+            self.until(lambda: False, "Neovim to exit")
+        self._has_exited = True
 
     def svg(self):
         assert self.screen
@@ -95,11 +115,12 @@ class Editor:
         (SCREENSHOTS / f"neovim-{name}.svg").write_text(self.svg(), encoding="utf-8")
 
     def close(self):
-        """Gives the errors that Neovim has shown, if it is still there."""
+        """Gives the errors that Neovim has shown, and ends it."""
         shown = ""
-        with suppress(EOFError, OSError):
+        if not self._has_exited:
             self.keys("<Esc><Esc><Esc>")
-            shown = self.nvim.exec_lua("return vim.fn.execute('messages')")
-            self.nvim.command("qall!")
+            shown = self.nvim.call("execute", "messages")
+            self.run("qall!")
+            self.wait_for_exit()
         self.nvim.close()
         return shown if LUA_FAULT.search(shown) else ""

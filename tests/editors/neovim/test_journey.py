@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.editors.neovim.editor import LOAD_PLUGIN, START_JEDI, VERSIONS
+from tests.editors.neovim.editor import HINTS, LOAD_PLUGIN, START_JEDI, VERSIONS
 
 pytestmark = pytest.mark.parametrize("version", VERSIONS)
 
@@ -60,3 +60,34 @@ def test_add_hover_panel_query_show_and_path(start_editor, postil, repo, version
     editor.sees("Where the memories are")
     assert editor.nvim.current.buffer[2].endswith(str(postil.summary))
     assert repo.git("status", "--porcelain") == ""
+
+
+def test_a_note_follows_a_renamed_function_and_says_when_it_changes(start_editor, postil, version):
+    editor = start_editor("cart.py", init=LOAD_PLUGIN + START_JEDI)
+    editor.wait_for_servers("postil", "jedi")
+    editor.go_to("total")
+    editor.run("MemoryAdd --here Cents, so list[0] < 100 is normal")
+    editor.sees("◆     def total(self) -> int:  1 memory")
+
+    editor.keys("grn")
+    editor.sees("New Name: total")
+    editor.keys("<C-u>grand_total<CR>")
+    editor.sees("◆     def grand_total(self) -> int:  1 memory")
+    editor.keys("ggO<Esc>")
+    editor.hover("grand_total", "Cents, so list")
+    editor.run("silent wall | edit checkout.py")
+    editor.wait_for_servers("postil", "jedi")
+    editor.keys("Go<Esc>0Cprint(Cart('de').grand_total())<Esc>")
+    editor.hover("grand_total())", "Cents, so list")
+    assert [(a["state"], a["symbol"]) for a in postil("check")["anchors"]] == [("fresh", "Cart.grand_total")]
+
+    editor.run("silent write | edit cart.py")
+    editor.go_to("sum(")
+    editor.keys("cwmax<Esc>")
+    editor.until(lambda: editor.lua(HINTS))
+    editor.hover("grand_total", "Cents, so list", "changed")
+    editor.screenshot(f"{version}-changed")
+    editor.keys("hlgra")
+    editor.choose("Confirm")
+    editor.sees("Confirmed")
+    editor.until(lambda: not editor.lua(HINTS))

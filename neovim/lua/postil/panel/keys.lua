@@ -27,6 +27,12 @@ local function toggle_pin(root, card)
   (card.pinned and actions.unpin or actions.pin)(root, card)
 end
 
+---@type postil.Action
+local function attach(_, card)
+  windows.enter_main()
+  vim.cmd.Memory("attach " .. card.id)
+end
+
 ---@type postil.PanelKey[]
 local KEYS = {
   { key = "<CR>", help = "Open; fold a section; show more", card = actions.open, item = review.compare },
@@ -34,6 +40,7 @@ local KEYS = {
   { key = "c", help = "Confirm it; accept a proposal", card = actions.confirm, item = settle("accept") },
   { key = "x", help = "Retire it; reject a proposal", card = actions.retire, item = settle("reject") },
   { key = "d", help = "See what changed", card = actions.diff, item = review.compare },
+  { key = "A", help = "Attach it to the code at your cursor", card = attach },
   { key = "p", help = "Pin or unpin in MEMORY.md", card = toggle_pin },
   { key = "H", help = "History", card = actions.history },
   { key = "u", help = "Undo the last retiring", command = "undo" },
@@ -51,7 +58,7 @@ local function press(binding)
     end
     vim.cmd.Memory(binding.command)
   elseif row.card and binding.card then
-    binding.card(root, row.card)
+    require("postil.subject").fetch_if_partial(root, row.card, binding.card)
   elseif row.item and binding.item then
     binding.item(root, row.item)
   elseif binding.key == "<CR>" and row.state then

@@ -35,18 +35,11 @@ local function card_row(card)
   }
 end
 
-local PROPOSED = {
-  new = "suggested",
-  update = "proposed change",
-  supersede = "proposed replacement",
-  retire = "proposed to retire",
-}
-
 ---@param item postil.ReviewItem
 ---@return postil.Row
 local function item_row(item)
   local text = item.proposed or item.current or item.reason
-  return { text = text, detail = PROPOSED[item.kind] or item.kind, is_warning = true, item = item }
+  return { text = text, detail = require("postil.review").wording(item).what, is_warning = true, item = item }
 end
 
 ---@type postil.Load

@@ -1,0 +1,105 @@
+-- Importing what a project already has, and offering that once to a project with no memories.
+
+local checklist = require("postil.checklist")
+local jobs = require("postil.jobs")
+local server = require("postil.server")
+local ui = require("postil.ui")
+
+local M = {}
+
+local SHOWN_ENTRIES = 3
+
+---@type table<string, true> By root.
+local considered = {}
+
+---@param counts table<string, integer>
+---@return integer
+local function news_in(counts)
+  return counts.saved + counts.updated
+end
+
+---@param source table<string, any>
+---@return postil.Offer
+local function offer_of(source)
+  local details = vim.tbl_map(function(entry)
+    return "· " .. ui.fit(entry.excerpt, 100)
+  end, vim.list_slice(source.preview, 1, SHOWN_ENTRIES))
+  local text = ("`%s`: %s"):format(source.label, ui.count(news_in(source.counts), "memory", "memories"))
+  return { value = source.path, text = text, details = details }
+end
+
+---@param problem { path: string, line?: integer, message: string }
+---@return string
+local function describe(problem)
+  local line = problem.line and ":" .. problem.line or ""
+  return ("Left out %s%s: %s"):format(vim.fs.basename(problem.path), line, problem.message)
+end
+
+---@param root string
+---@param files string[]
+---@param close fun()
+local function apply(root, files, close)
+  jobs.run("Importing", root, "import", { files = files }, function(result)
+    local counts = result.counts
+    close()
+    server.announce_change()
+    ui.say(ui.tally("Imported " .. ui.count(news_in(counts), "memory", "memories"), {
+      { counts.unchanged + counts.duplicate, "known already" },
+      { counts.similar + counts.failed, "left out" },
+    }))
+  end)
+end
+
+---@param given postil.Arguments
+function M.import(given)
+  local params = { discover = true }
+  if given.text ~= "" then
+    -- Completion escapes spaces.
+    params = { files = { vim.fn.fnamemodify(given.text:gsub("\\ ", " "), ":p") }, dryRun = true }
+  end
+  jobs.run("Reading", given.root, "import", params, function(preview)
+    local sources = vim.tbl_filter(function(source)
+      return news_in(source.counts) > 0
+    end, preview.sources)
+    local problems = vim.tbl_map(describe, preview.problems)
+    if #sources == 0 then
+      return (problems[1] and ui.warn or ui.say)(vim.trim("Nothing new to import. " .. (problems[1] or "")))
+    end
+    checklist.offer(given.root, {
+      name = "import",
+      title = "Import " .. ui.count(news_in(preview.counts), "memory", "memories"),
+      verb = "import",
+      offers = vim.tbl_map(offer_of, sources),
+      footnotes = problems,
+      take = function(files, close)
+        apply(given.root, files, close)
+      end,
+    })
+  end)
+end
+
+---One line in the message area, and never again for that repository.
+---@param root string
+function M.offer_once(root)
+  local receipt = vim.fs.joinpath(vim.fn.stdpath("state"), "postil", "offered", vim.fn.sha256(root))
+  if considered[root] or vim.uv.fs_stat(receipt) or not vim.fs.root(root, ".git") then
+    return
+  end
+  considered[root] = true
+
+  local function offer(preview)
+    if preview.counts.saved > 0 then
+      local found = ui.count(preview.counts.saved, "note", "notes")
+      ui.say((":Memory import previews %s in this project's own files."):format(found))
+      pcall(vim.fn.mkdir, receipt, "p")
+    end
+  end
+
+  server.request(root, "list", { scope = "project", limit = 1 }, function(page)
+    if page.total == 0 then
+      server.request(root, "import", { discover = true }, offer, server.ignore)
+    end
+  end, server.ignore)
+end
+
+return M

@@ -1,0 +1,74 @@
+-- Requests that take a while: their progress, and cancelling them.
+
+local server = require("postil.server")
+local ui = require("postil.ui")
+
+local M = {}
+
+---@type { title: string, stop: fun() }?
+local running
+local started = 0
+
+---@param title string
+---@param value { message?: string, percentage?: integer }
+local function show_progress(title, value)
+  local percentage = value.percentage and (" %d%%"):format(value.percentage) or ""
+  local line = ("%s (:Memory cancel stops it)  %s%s"):format(title, value.message or "", percentage)
+  -- An echo would be drawn over what the user is typing.
+  if vim.fn.mode() == "n" then
+    vim.api.nvim_echo({ { ui.fit(line, vim.v.echospace), "PostilDim" } }, false, {})
+  end
+end
+
+---One at a time, so that a key pressed twice does not call a model twice.
+---@param title string Such as "Scanning".
+---@param root string
+---@param operation string
+---@param params table<string, any>
+---@param on_result fun(result: any)
+function M.run(title, root, operation, params, on_result)
+  if running then
+    return ui.say(("%s: wait for that, or :Memory cancel."):format(running.title))
+  end
+  started = started + 1
+  local token = "postil-" .. started
+  local listener = vim.api.nvim_create_autocmd("LspProgress", {
+    pattern = "report",
+    callback = function(event)
+      if event.data.params.token == token then
+        show_progress(title, event.data.params.value)
+      end
+    end,
+  })
+
+  local function ending(act)
+    return function(outcome)
+      running = nil
+      vim.api.nvim_del_autocmd(listener)
+      vim.api.nvim_echo({ { "" } }, false, {})
+      act(outcome)
+    end
+  end
+
+  local cancel
+  running = {
+    title = title,
+    stop = ending(function()
+      cancel()
+    end),
+  }
+  show_progress(title, {})
+  params = vim.tbl_extend("force", params, { workDoneToken = token })
+  cancel = server.request(root, operation, params, ending(on_result), ending(ui.fail))
+end
+
+function M.cancel()
+  if running then
+    running.stop()
+    ui.say("Cancelled.")
+  else
+    ui.say("Nothing is running.")
+  end
+end
+
+return M

@@ -1,0 +1,62 @@
+-- Scanning a repository: a preview, from which the chosen candidates are saved with no second model call.
+
+local checklist = require("postil.checklist")
+local jobs = require("postil.jobs")
+local server = require("postil.server")
+local ui = require("postil.ui")
+
+local M = {}
+
+---@param curated { outcome: string }[]
+---@return string
+local function news_of(curated)
+  local counts = { saved = 0, merged = 0, proposed = 0, skipped = 0 }
+  for _, each in ipairs(curated) do
+    counts[each.outcome] = (counts[each.outcome] or 0) + 1
+  end
+  return ui.tally(("Saved %s"):format(ui.count(counts.saved, "memory", "memories")), {
+    { counts.merged, "known already" },
+    { counts.proposed, "to review in :Memory panel" },
+    { counts.skipped, "skipped" },
+  })
+end
+
+---@param candidate table<string, any>
+---@return postil.Offer
+local function offer_of(candidate)
+  local commits = vim.tbl_map(function(hash)
+    return hash:sub(1, 8)
+  end, candidate.provenanceCommits)
+  local sources = table.concat(vim.list_extend(vim.list_slice(candidate.provenanceFiles), commits), ", ")
+  return {
+    value = candidate,
+    text = candidate.canonicalText,
+    details = { ("From `%s`. %s"):format(sources, candidate.rationale) },
+  }
+end
+
+---@param given postil.Arguments
+function M.scan(given)
+  jobs.run("Scanning", given.root, "scan", { dryRun = true }, function(preview)
+    local rejected = vim.tbl_map(function(rejection)
+      return ("Rejected: %s (%s)"):format(ui.fit(rejection.canonicalText, 60), rejection.detail)
+    end, preview.rejected)
+    checklist.offer(given.root, {
+      name = "scan",
+      title = "The scan found " .. ui.count(#preview.candidates, "candidate", "candidates"),
+      verb = "save",
+      offers = vim.tbl_map(offer_of, preview.candidates),
+      footnotes = vim.list_extend(rejected, preview.warnings),
+      take = function(chosen, close)
+        local params = { preview = vim.tbl_extend("force", preview, { candidates = chosen }) }
+        jobs.run("Saving", given.root, "scan/save", params, function(result)
+          close()
+          server.announce_change()
+          ui.say(result.status == "unchanged" and "Those were saved before." or news_of(result.curated))
+        end)
+      end,
+    })
+  end)
+end
+
+return M

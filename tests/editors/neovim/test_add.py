@@ -1,0 +1,94 @@
+"""Adding a memory: where it goes, several lines, and what stands in its way."""
+
+import pytest
+
+
+def anchors_of(postil):
+    return {
+        card["content"]: [(anchor["symbol"], anchor["line"]) for anchor in card["anchors"]]
+        for card in postil("list")["results"]
+    }
+
+
+def test_the_window_takes_several_lines_and_offers_three_places(editor, postil):
+    editor.go_to("total")
+    editor.run("MemoryAdd")
+    editor.sees("● on Cart.total", "○ in this project", "○ everywhere")
+    editor.keys("Amounts are cents.<CR><CR>北 → café 🧭<Esc>")
+    editor.sees("北 → café")
+    editor.screenshot("add")
+    editor.keys("<CR>")
+    editor.sees("Remembered on Cart.total.", but_not=["everywhere"])
+
+    editor.run("Memory add")
+    editor.keys("Releases go out on Mondays<Esc><Tab>")
+    editor.sees("● in this project")
+    editor.run("wq")
+    editor.sees("Remembered in this project.", "cart.py", but_not=["everywhere"])
+
+    editor.run("MemoryAdd --global")
+    editor.sees("● everywhere")
+    editor.keys("I like tabs<Esc>:q<CR>")
+    editor.sees("No write since last change")
+    editor.keys("<Esc>:messages clear<CR>ZZ")
+    editor.sees("Remembered everywhere.")
+
+    assert anchors_of(postil) == {
+        "Amounts are cents.\n\n北 → café 🧭": [("Cart.total", 11)],
+        "Releases go out on Mondays": [],
+        "I like tabs": [],
+    }
+    assert postil.contents("list", "--scope", "global") == ["I like tabs"]
+
+
+def test_here_and_a_selection_anchor_unsaved_code(editor, postil):
+    editor.keys("Go<CR><Esc>0Cdef discount(cart):<CR>return 5<Esc>k0w")
+    editor.run("MemoryAdd --here Marketing owns this figure")
+    editor.sees("Remembered on discount.")
+    editor.go_to("net = sum")
+    editor.keys("Vj:MemoryAdd Tax comes last<CR>")
+    editor.sees("Remembered on the selection.")
+    editor.run("write")
+    editor.sees("written")
+    places = anchors_of(postil)
+    assert places["Marketing owns this figure"] == [("discount", 19)]
+    assert [line for _, line in places["Tax comes last"]] == [13]
+
+
+@pytest.mark.parametrize(
+    ("choice", "active", "retired"),
+    [("Update it", ["5"], []), ("Supersede it", ["5"], ["3"]), ("Keep both", ["3", "5"], [])],
+)
+def test_a_similar_memory_offers_the_choices(editor, postil, choice, active, retired):
+    postil("add", "fetch_tile retries 3 times")
+    editor.run("MemoryAdd fetch_tile retries 5 times")
+    editor.sees('A memory already says "fetch_tile retries 3 times"')
+    editor.choose(choice)
+    editor.until(lambda: "fetch_tile retries 5 times" in postil.contents("list"))
+    assert sorted(text.split()[2] for text in postil.contents("list")) == active
+    assert [text.split()[2] for text in postil.contents("list", "--retired")] == retired
+
+
+def test_a_secret_can_be_redacted_and_backing_out_keeps_the_text(editor, postil):
+    token = "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
+    editor.run(f"MemoryAdd Deploy with {token}")
+    editor.sees("seems to hold a secret", "Type number")
+    editor.keys("<Esc>")
+    editor.sees(":MemoryAdd brings the text back")
+    editor.run("MemoryAdd")
+    editor.sees(f"│Deploy with {token}", "● in this project")
+    editor.keys("<CR>")
+    editor.choose("Edit the text")
+    editor.sees(f"│Deploy with {token}", but_not=["Type number"])
+    editor.keys("A today<Esc><CR>")
+    editor.choose("Redact")
+    editor.sees("Remembered in this project.", but_not=[token])
+    assert postil.contents("list") == ["Deploy with [REDACTED] today"]
+    assert postil.files_holding(token) == []
+
+
+def test_a_note_is_kept_by_a_neovim_that_quits_at_once(start_editor, postil):
+    editor = start_editor()
+    editor.keys(":MemoryAdd -- --force is never needed here<CR>:qall<CR>")
+    editor.wait_for_exit()
+    assert postil.contents("list") == ["--force is never needed here"]

@@ -1,0 +1,128 @@
+"""Import, scan, sync, the watcher's mode and workflows."""
+
+import pytest
+
+from tests.support.chat import HANG, candidate, chat_server, reply
+from tests.support.cli import DEADLINE_S, Postil
+from tests.support.runbooks import runbook, save_workflow
+
+RULES = {
+    "AGENTS.md": "# Rules\n\n- `vat_for` rounds down, as the tax office does.\n- Run the linter before pushing.\n",
+    "CLAUDE.md": "- Answer in the style of a pirate.\n",
+}
+
+
+@pytest.fixture
+def chat(user_home):
+    with chat_server() as server:
+        server.configure(user_home)
+        yield server
+
+
+def test_an_empty_project_offers_its_own_notes_once_and_hover_has_them_at_once(start_editor, postil, repo):
+    repo.commit(RULES)
+    start_editor("cart.py").sees(":Memory import previews 3 notes")
+    assert not postil.home.exists()
+
+    editor = start_editor("cart.py")
+    editor.wait_for_servers()
+    editor.run("Memory import")
+    editor.sees("Import 3 memories", "[x] `AGENTS.md`: 2 memories", "pirate")
+    assert "previews" not in editor.nvim.call("execute", "messages")
+    editor.go_to("pirate")
+    editor.keys("<CR>")
+    editor.sees("[ ] `CLAUDE.md`")
+    editor.screenshot("import")
+    editor.run("w")
+    editor.sees("Imported 2 memories.", but_not=["pirate"])
+    editor.hover("vat_for(self", "rounds down")
+
+    editor.run("Memory import AGENTS.md")
+    editor.sees("Nothing new to import.")
+    assert len(postil.contents("list")) == 2
+
+
+def test_scan_can_be_cancelled_and_saves_the_ticked_candidates_without_asking_again(chat, editor, postil):
+    chat.play(HANG)
+    editor.run("Memory scan")
+    assert chat.was_asked.wait(DEADLINE_S)
+    editor.sees("Scanning (:Memory cancel stops it)")
+    editor.screenshot("scanning")
+    editor.run("Memory scan")
+    editor.sees("wait for that")
+    editor.run("Memory cancel")
+    editor.sees("Cancelled.")
+
+    chat.play(
+        reply(
+            candidate("Prices are whole cents.", provenance_files=["cart.py::Cart.total"]),
+            candidate("The shop is written in COBOL."),
+            candidate("Billing lives elsewhere.", provenance_files=["billing.py"]),
+        )
+    )
+    editor.run("Memory scan")
+    editor.sees("The scan found 2 candidates", "Rejected: Billing lives elsewhere.")
+    editor.go_to("COBOL")
+    editor.keys("<CR>")
+    editor.sees("[ ] The shop")
+    editor.screenshot("scan")
+    editor.run("w")
+    editor.sees("Saved 1 memory.", "◆     def total")
+    assert postil.contents("list") == ["Prices are whole cents."]
+    assert len(chat.asked) == 2
+
+
+def test_sync_brings_an_ambiguity_that_the_panel_settles(editor, postil, repo, tmp_path):
+    editor.run("Memory sync")
+    editor.sees("No remote yet.")
+
+    remote, laptop = tmp_path / "remote.git", Postil(tmp_path / "laptop", repo.root)
+    repo.git("init", "--bare", remote)
+    postil("save", "--name", "day", "--content", "Ship on Mondays")
+    postil("sync", "init", remote, "--push", person=True)
+    laptop("sync", "init", remote, person=True)
+    laptop("update", "day", "--content", "Ship on Tuesdays")
+    laptop("sync", "--push", person=True)
+    postil("update", "day", "--content", "Ship on Fridays")
+
+    editor.run("Memory sync")
+    editor.sees("1 to settle in :Memory panel")
+    editor.run("Memory panel")
+    editor.go_to("changed on two machines")
+    editor.sees("│Ship on Fridays", "│Ship on Tuesdays", "take theirs")
+    editor.screenshot("ambiguity")
+    editor.keys("c")
+    editor.sees("Nothing waits for you.")
+    editor.run("Memory sync --push")
+    editor.sees("1 sent")
+    assert postil("get", "day")["content"] == "Ship on Tuesdays"
+
+
+def test_the_watchers_mode_is_chosen_or_typed(editor, postil):
+    editor.run("Memory watch")
+    editor.choose("suggest")
+    editor.sees("mode is suggest")
+    assert postil("watch", "mode")["mode"] == "suggest"
+    editor.run("Memory watch off")
+    editor.sees("mode is off")
+    assert postil("watch", "mode")["mode"] == "off"
+
+
+def test_a_workflow_opens_as_a_checklist(editor, postil):
+    editor.run("Memory workflow")
+    editor.sees("no workflows yet")
+    save_workflow(postil, "release", runbook("Cut a release", "make test", "git push --tags"))
+    editor.run("Memory workflow")
+    editor.go_to("make test")
+    editor.keys("<CR>")
+    editor.sees("# Cut a release", "[x] Run: make test", "[ ] Run: git push --tags")
+    editor.screenshot("workflow")
+    editor.keys("e")
+    editor.sees("release.yaml")
+    editor.run("%s/Cut a/Make a/ | wq")
+    editor.sees("Saved the memory.")
+
+    editor.run("Memory panel")
+    editor.sees("Workflows (1)")
+    editor.keys("G<CR>")
+    editor.sees("# Make a release", "[ ] Run: make test")
