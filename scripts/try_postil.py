@@ -21,6 +21,7 @@ from postil_core.gates.secrets import find_secrets
 PLUGIN = Path(__file__).resolve().parents[1] / "neovim"
 OLDEST_NEOVIM = (0, 11)
 FILES_TRIED = 200
+ENTRIES_WALKED = 20_000
 LARGEST_FILE_BYTES = 200_000
 SIDE_FOLDERS = re.compile(r"(^|/)(\.|tests?/|docs?/|examples?/|scripts?/|vendor/|third_party/|node_modules/)")
 
@@ -73,11 +74,10 @@ def find_spot(repository: Path) -> Spot:
 def texts_in(repository: Path) -> Iterator[tuple[Path, str]]:
     """Source files first, and among them the product's before its tests and scripts."""
     listed = subprocess.run(["git", "ls-files", "-z"], cwd=repository, capture_output=True).stdout
-    names = (
-        os.fsdecode(listed).split("\0")
-        if listed
-        else [path.relative_to(repository).as_posix() for path in islice(repository.rglob("*"), 20_000)]
-    )
+    names = os.fsdecode(listed).split("\0")
+    if not listed:
+        found = islice(repository.rglob("*"), ENTRIES_WALKED)
+        names = [path.relative_to(repository).as_posix() for path in found if ".git" not in path.parts]
     for name in sorted(
         names, key=lambda name: (not language_for(name), bool(SIDE_FOLDERS.search(name)), name)
     ):

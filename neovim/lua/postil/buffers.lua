@@ -1,6 +1,7 @@
 -- Attaching the server to files.
 
 local config = require("postil.config")
+local process = require("postil.process")
 local project = require("postil.project")
 local server = require("postil.server")
 
@@ -12,10 +13,12 @@ local LARGEST_BYTES = 8 * 1024 * 1024
 ---@param buf integer
 ---@return boolean
 local function is_wanted(buf)
-  return vim.api.nvim_buf_is_loaded(buf)
-    and project.file_of(buf) ~= nil
-    and vim.api.nvim_buf_get_offset(buf, vim.api.nvim_buf_line_count(buf)) <= LARGEST_BYTES
-    and vim.fn.isdirectory(project.file_of(buf) or "") == 0
+  local file = vim.api.nvim_buf_is_loaded(buf) and project.file_of(buf)
+  -- A commit message is no reason to start a server.
+  if not file or vim.fn.isdirectory(file) == 1 or vim.fs.normalize(file):find("/.git/", 1, true) then
+    return false
+  end
+  return vim.api.nvim_buf_get_offset(buf, vim.api.nvim_buf_line_count(buf)) <= LARGEST_BYTES
     and (not config.options.attach or config.options.attach(buf))
 end
 
@@ -23,12 +26,12 @@ end
 function M.attach(buf)
   -- Later, so that the file is drawn first and a `setup()` in the same start-up comes before the server.
   vim.schedule(function()
-    if not is_wanted(buf) or (server.has_given_up() and not server.client()) then
+    if not is_wanted(buf) or process.has_given_up() then
       return
     end
-    local session = server.start(project.root(buf))
-    if session then
-      vim.lsp.buf_attach_client(buf, session.client.id)
+    local started = process.start(project.root(buf))
+    if started then
+      vim.lsp.buf_attach_client(buf, started.client.id)
     else
       vim.notify_once("Postil: " .. require("postil.program").MISSING, vim.log.levels.WARN)
     end

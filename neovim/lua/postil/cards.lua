@@ -50,7 +50,7 @@ end
 ---@param card postil.Card
 ---@return string markdown
 function M.preview(card)
-  return ("%s\n\n*%s*"):format(vim.trim(card.content or card.excerpt), M.facts(card))
+  return ("%s\n\n%s"):format(vim.trim(card.content or card.excerpt), M.facts(card))
 end
 
 return M

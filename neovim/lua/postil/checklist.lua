@@ -36,6 +36,7 @@ end
 ---@return integer buf
 function M.create(root, name, markdown)
   local buf = windows.scratch(root, name, markdown)
+  vim.b[buf].postil_has_ticks = true
   windows.map(buf, "<CR>", "Tick or untick", tick)
   return buf
 end

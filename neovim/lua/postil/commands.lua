@@ -36,7 +36,7 @@ local M = {
   cancel = { run = from("jobs", "cancel") },
   watch = { run = from("watcher", "choose_mode"), text = true, words = { "off", "suggest", "auto" } },
   toggle = { run = from("marks", "toggle"), text = true, words = { "signs", "lenses", "hints" } },
-  restart = { run = from("server", "restart") },
+  restart = { run = from("process", "restart") },
 }
 
 -- These act on the memory that is named, or else on the one at hand.

@@ -1,6 +1,6 @@
 -- `K`. Neovim maps it for any server that attaches, which would hide 'keywordprg' in every file.
 
-local server = require("postil.server")
+local process = require("postil.process")
 
 local M = {}
 
@@ -8,7 +8,7 @@ local M = {}
 function M.hover()
   local buf, count = vim.api.nvim_get_current_buf(), vim.v.count
   local clients = vim.lsp.get_clients({ bufnr = buf, method = "textDocument/hover" })
-  local ours = server.client()
+  local ours = process.client()
 
   local function look_up_keyword()
     vim.api.nvim_feedkeys((count > 0 and count or "") .. "K", "in", false)

@@ -82,7 +82,9 @@ end
 ---@param root string
 function M.offer_once(root)
   local receipt = vim.fs.joinpath(vim.fn.stdpath("state"), "postil", "offered", vim.fn.sha256(root))
-  if considered[root] or vim.uv.fs_stat(receipt) or not vim.fs.root(root, ".git") then
+  -- Not for a library that a jump to a definition has led into.
+  local is_at_hand = vim.fs.root(vim.fn.getcwd(), ".git") == root
+  if considered[root] or not is_at_hand or vim.uv.fs_stat(receipt) then
     return
   end
   considered[root] = true

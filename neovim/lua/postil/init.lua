@@ -6,7 +6,7 @@ local M = {}
 ---@param options? postil.Options
 function M.setup(options)
   require("postil.config").set(options)
-  require("postil.server").reconfigure()
+  require("postil.process").reconfigure()
 end
 
 return M

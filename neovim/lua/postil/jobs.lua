@@ -20,6 +20,22 @@ local function show_progress(title, value)
   end
 end
 
+---A window that opened under somebody's typing would take their keys.
+---@param act fun()
+local function in_normal_mode(act)
+  if vim.fn.mode(true) == "n" then
+    act()
+  else
+    vim.api.nvim_create_autocmd("ModeChanged", {
+      pattern = "*:n",
+      once = true,
+      callback = vim.schedule_wrap(function()
+        in_normal_mode(act)
+      end),
+    })
+  end
+end
+
 ---One at a time, so that a key pressed twice does not call a model twice.
 ---@param title string Such as "Scanning".
 ---@param root string
@@ -41,21 +57,28 @@ function M.run(title, root, operation, params, on_result)
     end,
   })
 
+  local function finish()
+    running = nil
+    vim.api.nvim_del_autocmd(listener)
+  end
+
   local function ending(act)
     return function(outcome)
-      running = nil
-      vim.api.nvim_del_autocmd(listener)
-      vim.api.nvim_echo({ { "" } }, false, {})
-      act(outcome)
+      finish()
+      in_normal_mode(function()
+        vim.api.nvim_echo({ { "" } }, false, {})
+        act(outcome)
+      end)
     end
   end
 
   local cancel
   running = {
     title = title,
-    stop = ending(function()
+    stop = function()
+      finish()
       cancel()
-    end),
+    end,
   }
   show_progress(title, {})
   params = vim.tbl_extend("force", params, { workDoneToken = token })

@@ -1,7 +1,7 @@
 -- The gutter mark and the lens ("2 memories") on code that has memories.
 
 local config = require("postil.config")
-local server = require("postil.server")
+local process = require("postil.process")
 
 local M = {}
 
@@ -30,7 +30,7 @@ end
 
 ---@param buf integer
 local function refresh(buf)
-  local client = server.client()
+  local client = process.client()
   if not vim.api.nvim_buf_is_loaded(buf) then
     return
   elseif
@@ -71,7 +71,7 @@ function M.toggle(given)
   for _, name in ipairs(names) do
     config.options[name] = on
   end
-  server.reconfigure()
+  process.reconfigure()
   require("postil.ui").say(("Memory %s: %s"):format(table.concat(names, ", "), on and "on" or "off"))
 end
 

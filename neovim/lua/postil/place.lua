@@ -1,7 +1,7 @@
 -- A place in the code: the cursor or a selection, as the server takes it.
 
+local process = require("postil.process")
 local project = require("postil.project")
-local server = require("postil.server")
 
 local M = {}
 
@@ -46,7 +46,7 @@ end
 
 ---@return "utf-8"|"utf-16"|"utf-32"
 local function encoding()
-  return (server.client() or { offset_encoding = "utf-8" }).offset_encoding
+  return (process.client() or { offset_encoding = "utf-8" }).offset_encoding
 end
 
 ---@param buf integer

@@ -6,6 +6,8 @@ local M = {}
 
 local WIDEST, TALLEST = 76, 16
 
+local namespace = vim.api.nvim_create_namespace("postil.preview")
+
 ---@type integer?
 local float
 
@@ -34,7 +36,7 @@ local function placement()
   }
 end
 
----@param markdown? string
+---@param markdown? string Its last line is a footer.
 local function show(markdown)
   M.close()
   if not markdown then
@@ -44,6 +46,13 @@ local function show(markdown)
   vim.api.nvim_buf_set_lines(buf, 0, -1, false, lines)
   vim.bo[buf].bufhidden = "wipe"
   pcall(vim.treesitter.start, buf, "markdown")
+  vim.api.nvim_buf_set_extmark(
+    buf,
+    namespace,
+    #lines - 1,
+    0,
+    { end_col = #lines[#lines], hl_group = "PostilDim" }
+  )
   float = vim.api.nvim_open_win(
     buf,
     false,
@@ -57,7 +66,8 @@ local function show(markdown)
     })
   )
   windows.suit_prose(float)
-  vim.wo[float][0].conceallevel = 2
+  -- Concealing would turn `list[0]` into `list0`.
+  vim.wo[float][0].conceallevel = 0
   vim.api.nvim_win_set_height(float, math.min(TALLEST, vim.api.nvim_win_text_height(float, {}).all))
 end
 

@@ -17,7 +17,7 @@ local LIMIT = 50
 local function entry(root, card)
   local code = cards.spots(root, card)[1] or card
   return {
-    filename = code.file or memory_buffer.name_of(card),
+    filename = code.file and vim.fn.fnamemodify(code.file, ":.") or memory_buffer.name_of(card),
     lnum = code.line or 1,
     module = card.anchors[1] and cards.place(card.anchors[1]) or card.scope,
     text = card.excerpt,

@@ -51,9 +51,9 @@ end
 function M.preview(item)
   local words, parts = M.wording(item), { item.reason }
   for _, side in ipairs({ "current", "proposed" }) do
-    parts[#parts + 1] = item[side] and ("**%s**\n%s"):format(words[side], vim.trim(item[side]))
+    parts[#parts + 1] = item[side] and ("# %s\n%s"):format(words[side], vim.trim(item[side]))
   end
-  table.insert(parts, ("`c` %s · `x` %s · `d` compare"):format(words.accept, words.reject))
+  table.insert(parts, ("c %s · x %s · d compare"):format(words.accept, words.reject))
   return table.concat(parts, "\n\n")
 end
 

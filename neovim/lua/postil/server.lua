@@ -1,23 +1,12 @@
--- The one `postil lsp` process of this Neovim, and requests to it.
+-- Requests to the server, and its news of changes.
 
-local config = require("postil.config")
-local program = require("postil.program")
+local process = require("postil.process")
 local ui = require("postil.ui")
 
 local M = {}
 
-local RESTARTS, RESTART_WINDOW_S = 3, 180
 local WAIT_MS = 60 * 1000
 
----@class postil.Session
----@field client vim.lsp.Client
----@field waiting fun()[] What to do once it is initialized.
----@field unanswered table<fun(err?: postil.Error, result?: any), true>
-
----@type postil.Session?
-local session
----@type integer[]
-local crash_times = {}
 ---@type table<integer, fun()> By buffer.
 local listeners = {}
 
@@ -44,7 +33,7 @@ end
 ---@param on_error? fun(err: postil.Error)
 ---@return fun() cancel
 function M.request(root, operation, params, on_result, on_error)
-  local current, id = M.start(root), nil
+  local current, id = process.start(root), nil
   local unanswered = current and current.unanswered or {}
 
   local function answer(err, result)
@@ -69,12 +58,10 @@ function M.request(root, operation, params, on_result, on_error)
     end
   end
 
-  if not current then
-    answer({ code = "no_server", message = program.MISSING })
-  elseif current.client.initialized then
-    send()
+  if current then
+    process.when_ready(current, send)
   else
-    table.insert(current.waiting, send)
+    answer({ code = "no_server", message = require("postil.program").MISSING })
   end
   return function()
     if current and id and unanswered[answer] then
@@ -104,7 +91,7 @@ function M.wait_for(root, operation, params)
     return (result or failure) ~= nil
   end, 5) then
     cancel()
-    return nil, { code = "no_answer", message = "The server did not answer. Try again." }
+    return nil, { code = "no_answer", message = "The server did not answer in time." }
   end
   return result, failure
 end
@@ -124,127 +111,6 @@ function M.announce_change()
       listener()
     end
   end
-end
-
----@return vim.lsp.Client?
-function M.client()
-  return session and session.client.initialized and session.client or nil
-end
-
----@return table<string, boolean>
-local function settings()
-  return { hints = config.options.hints, clientCommands = true, plainCards = true }
-end
-
----@param ended postil.Session
-local function on_exit(ended)
-  for answer in pairs(ended.unanswered) do
-    answer({ code = "server_stopped", message = "The server stopped. See :checkhealth postil." })
-  end
-  if session ~= ended or vim.v.exiting ~= vim.NIL then
-    return
-  end
-  session = nil
-  table.insert(crash_times, os.time())
-  if not M.has_given_up() then
-    require("postil.buffers").attach_visible()
-  end
-end
-
----After a few crashes in a row, only a command starts the server again.
----@return boolean
-function M.has_given_up()
-  return #crash_times >= RESTARTS
-    and crash_times[#crash_times] - crash_times[#crash_times - RESTARTS + 1] < RESTART_WINDOW_S
-end
-
----@param root string
----@return postil.Session?
-local function spawn(root)
-  local command = program.find()
-  if not command then
-    return nil
-  end
-  local started = { waiting = {}, unanswered = {} }
-  local id = vim.lsp.start({
-    name = "postil",
-    cmd = vim.list_extend(vim.deepcopy(command), { "lsp" }),
-    root_dir = root,
-    init_options = settings(),
-    commands = require("postil.server_commands"),
-    handlers = { ["memory/didChange"] = M.announce_change },
-    on_init = function(client)
-      -- marks.lua draws the lenses; Neovim would draw them a second time.
-      client.server_capabilities.codeLensProvider = nil
-      for _, act in ipairs(started.waiting) do
-        act()
-      end
-    end,
-    on_attach = function(_, buf)
-      require("postil.buffers").on_attach(buf)
-    end,
-    on_exit = vim.schedule_wrap(function()
-      on_exit(started)
-    end),
-  }, { attach = false })
-  started.client = id and vim.lsp.get_client_by_id(id)
-  return started.client and started or nil
-end
-
----The server reports changes only for the projects that it has as workspace folders.
----@param client vim.lsp.Client
----@param root string
-local function add_folder(client, root)
-  local folder = { uri = vim.uri_from_fname(root), name = root }
-  if not vim.iter(client.workspace_folders):any(function(known)
-    return known.uri == folder.uri
-  end) then
-    table.insert(client.workspace_folders, folder)
-    client:notify("workspace/didChangeWorkspaceFolders", { event = { added = { folder }, removed = {} } })
-  end
-end
-
----The running server, started if need be. It may not be initialized yet.
----@param root string
----@return postil.Session?
-function M.start(root)
-  if not session or session.client:is_stopped() then
-    session = spawn(root)
-  elseif session.client.initialized then
-    add_folder(session.client, root)
-  else
-    local client = session.client
-    table.insert(session.waiting, function()
-      add_folder(client, root)
-    end)
-  end
-  return session
-end
-
-function M.restart()
-  local old = session
-  session, crash_times = nil, {}
-  if old then
-    old.client:stop()
-  end
-  require("postil.buffers").attach_visible()
-  M.announce_change()
-end
-
----Bring a running server, and what is drawn, in line with the options.
-function M.reconfigure()
-  if not session then
-    return require("postil.buffers").attach_visible()
-  end
-  local client = session.client
-  local running = client.config.cmd --[[@as string[] ]]
-  if
-    not client.initialized or not vim.deep_equal(program.find(), vim.list_slice(running, 1, #running - 1))
-  then
-    return M.restart()
-  end
-  client:notify("workspace/didChangeConfiguration", { settings = { postil = settings() } })
-  M.announce_change()
 end
 
 return M

@@ -4,7 +4,7 @@ local M = {}
 
 local HIGHLIGHTS = {
   PostilSign = "Comment",
-  PostilLens = "LspCodeLens",
+  PostilLens = "Comment",
   PostilHeading = "Title",
   PostilDim = "Comment",
   PostilCode = "String",

@@ -92,7 +92,7 @@ end
 ---@param line? integer
 function M.edit(file, line)
   M.enter_main()
-  local buf = vim.fn.bufadd(file)
+  local buf = vim.fn.bufadd(vim.fn.fnamemodify(file, ":."))
   vim.bo[buf].buflisted = true
   vim.cmd("normal! m'")
   vim.cmd.buffer({ count = buf, mods = { hide = true } })
@@ -120,14 +120,15 @@ function M.suit_prose(win)
   options.number, options.relativenumber, options.signcolumn = false, false, "no"
 end
 
----Show a buffer below the code. Our buffers share one such window, unless it has unsaved text.
+---Show a buffer below the code. Our buffers share one such window, unless that would lose text or ticks.
 ---@param buf integer
 ---@param title? string
 ---@param hint? string
 function M.show(buf, title, hint)
   local shared = vim.iter(vim.api.nvim_tabpage_list_wins(0)):find(function(win)
     local shown = vim.api.nvim_win_get_buf(win)
-    return shown == buf or (vim.w[win].postil_shows == shown and not vim.bo[shown].modified)
+    local is_precious = vim.bo[shown].modified or vim.b[shown].postil_has_ticks
+    return shown == buf or (vim.w[win].postil_shows == shown and not is_precious)
   end)
   if shared then
     vim.api.nvim_set_current_win(shared)

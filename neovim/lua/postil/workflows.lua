@@ -10,7 +10,7 @@ local M = {}
 ---@param name string A name or an id.
 function M.checklist(root, name)
   server.request(root, "workflow/show", { name = name, checklist = true }, function(workflow)
-    local buf = require("postil.checklist").create(root, "workflow/" .. workflow.id, workflow.checklist)
+    local buf = require("postil.checklist").create(root, "workflow/" .. workflow.name, workflow.checklist)
     windows.map(buf, "e", "Edit the runbook", function()
       require("postil.subject").fetch(root, workflow.id, require("postil.memory_buffer").open)
     end)

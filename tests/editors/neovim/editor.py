@@ -93,6 +93,7 @@ class Editor:
                 return True
             self.lua("vim.lsp.buf.hover({ silent = true, focus = false })")
             time.sleep(0.2)
+            return False
 
         self.go_to(word)
         self.until(look, texts)

@@ -48,7 +48,9 @@ def test_no_keys_are_taken_and_nothing_loads_until_a_file_is_open(start_editor):
     """
     editor = start_editor()
     added = set(editor.lua(maps)) - set(start_editor(init="").lua(maps))
-    assert added == {f"<Plug>(postil-{name})" for name in ("add", "query", "panel", "open", "actions", "hover")}
+    assert added == {
+        f"<Plug>(postil-{name})" for name in ("add", "query", "panel", "open", "actions", "hover")
+    }
     assert editor.lua("return #vim.lsp.get_clients({ _uninitialized = true })") == 0
 
 
@@ -106,7 +108,9 @@ def test_prime_opens_its_block_or_copies_it(editor, postil):
 
     editor.nvim.call("setreg", '"', "")
     editor.run("Memory prime --copy linter")
-    assert editor.until(lambda: editor.nvim.call("getreg", '"')) == postil("prime", "--focus", "linter")["text"]
+    assert (
+        editor.until(lambda: editor.nvim.call("getreg", '"')) == postil("prime", "--focus", "linter")["text"]
+    )
 
 
 def test_a_bullet_typed_into_memory_md_is_a_memory_and_the_file_can_be_saved_again(editor, postil):
@@ -116,7 +120,10 @@ def test_a_bullet_typed_into_memory_md_is_a_memory_and_the_file_can_be_saved_aga
     editor.sees("- Ship on Mondays <!--")
     editor.keys("Go<Esc>0C- Never deploy after five<Esc>:w<CR>")
     editor.sees("- Never deploy after five <!--")
-    assert sorted(postil.contents("list", "--scope", "project")) == ["Never deploy after five", "Ship on Mondays"]
+    assert sorted(postil.contents("list", "--scope", "project")) == [
+        "Never deploy after five",
+        "Ship on Mondays",
+    ]
 
     editor.run("Memory edit --global")
     editor.until(lambda: editor.nvim.current.buffer.name == postil("path")["global"]["memoryFile"])

@@ -60,7 +60,10 @@ def test_scan_can_be_cancelled_and_saves_the_ticked_candidates_without_asking_ag
             candidate("Billing lives elsewhere.", provenance_files=["billing.py"]),
         )
     )
-    editor.run("Memory scan")
+    editor.keys(":Memory scan<CR>Go# typed")
+    editor.until(lambda: len(chat.asked) == 2)
+    editor.until(lambda: editor.lua("return vim.tbl_isempty(vim.lsp.get_clients()[1].requests)"))
+    editor.keys(" on<Esc>")
     editor.sees("The scan found 2 candidates", "Rejected: Billing lives elsewhere.")
     editor.go_to("COBOL")
     editor.keys("<CR>")
@@ -70,6 +73,7 @@ def test_scan_can_be_cancelled_and_saves_the_ticked_candidates_without_asking_ag
     editor.sees("Saved 1 memory.", "◆     def total")
     assert postil.contents("list") == ["Prices are whole cents."]
     assert len(chat.asked) == 2
+    assert editor.nvim.current.buffer[-1].endswith("# typed on")
 
 
 def test_sync_brings_an_ambiguity_that_the_panel_settles(editor, postil, repo, tmp_path):

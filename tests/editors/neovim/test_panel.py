@@ -29,7 +29,15 @@ def test_this_file_and_the_project_follow_the_active_buffer(editor, postil, tmp_
 
 
 def test_the_keys_on_a_memory(editor, postil):
-    postil("save", "--name", "rates", "--content", "Rates change yearly.\n\nAsk finance.", "--at", "tax.py::vat_for")
+    postil(
+        "save",
+        "--name",
+        "rates",
+        "--content",
+        "Rates change yearly.\n\nAsk finance.",
+        "--at",
+        "tax.py::vat_for",
+    )
     editor.run("Memory panel")
     editor.go_to("Rates change")
     editor.sees("│Ask finance.")

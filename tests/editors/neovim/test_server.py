@@ -10,7 +10,9 @@ from tests.support.waiting import eventually
 
 def server_of(editor):
     children = psutil.Process(editor.nvim.call("getpid")).children()
-    return next((child for child in children if child.status() != "zombie" and "lsp" in child.cmdline()), None)
+    return next(
+        (child for child in children if child.status() != "zombie" and "lsp" in child.cmdline()), None
+    )
 
 
 @pytest.mark.parametrize("version", VERSIONS)
@@ -55,12 +57,25 @@ def test_the_server_comes_back_after_a_crash_and_goes_with_neovim(editor, postil
     eventually(lambda: not third.is_running() or third.status() == "zombie")
 
 
+@pytest.mark.parametrize("version", ["0.12"])
+def test_neovims_own_commands_restart_and_stop_it(editor):
+    first = server_of(editor)
+    editor.run("lsp restart postil")
+    second = editor.until(lambda: not first.is_running() and server_of(editor))
+    editor.run("MemoryAdd It still answers")
+    editor.sees("Remembered")
+    assert server_of(editor) == second
+    editor.run("lsp stop postil")
+    editor.until(lambda: editor.lua("return #vim.lsp.get_clients({ _uninitialized = true }) == 0"))
+    assert not server_of(editor)
+
+
 def test_a_server_that_keeps_crashing_is_left_alone_and_commands_say_so(start_editor, tmp_path):
     starts, broken = tmp_path / "starts", tmp_path / "broken.lua"
     broken.write_text(f"vim.fn.writefile({{ 'x' }}, [[{starts}]], 'a'); os.exit(1)")
     option = f"\nvim.g.postil = {{ cmd = {{ vim.v.progpath, '--clean', '-l', [[{broken}]] }} }}\nvim.o.cmdheight = 9"
     editor = start_editor("cart.py", init=LOAD_PLUGIN + option)
-    editor.until(lambda: editor.lua("return require('postil.server').has_given_up()"))
+    editor.until(lambda: editor.lua("return require('postil.process').has_given_up()"))
     editor.run("edit tax.py")
     editor.run("MemoryAdd Do not lose this")
     editor.sees("The server stopped", ":MemoryAdd brings the text back")
@@ -68,7 +83,10 @@ def test_a_server_that_keeps_crashing_is_left_alone_and_commands_say_so(start_ed
 
 
 def test_a_missing_program_and_wrong_options_are_explained(start_editor):
-    options = '\nvim.o.cmdheight = 5\nvim.g.postil = { cmd = { "no-such-postil" }, sings = false, panel_width = "wide" }'
+    options = """
+        vim.o.cmdheight = 5
+        vim.g.postil = { cmd = { "no-such-postil" }, sings = false, panel_width = "wide" }
+    """
     editor = start_editor("cart.py", init=LOAD_PLUGIN + options)
     editor.sees("program was not found")
     editor.run("checkhealth postil")

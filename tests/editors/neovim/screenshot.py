@@ -1,0 +1,65 @@
+"""Remakes docs/images/neovim.png from a real Neovim: `python -m tests.editors.neovim.screenshot`."""
+
+import os
+import tempfile
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from tests.editors.neovim import shop
+from tests.editors.neovim.editor import LOAD_PLUGIN, PROGRAMS, START_JEDI, Editor
+from tests.support.cli import Postil
+from tests.support.repos import Repo
+from tests.support.tools import ROOT, require
+
+PICTURE = ROOT / "docs" / "images" / "neovim.png"
+LOOK = 'vim.o.winborder, vim.o.number, vim.o.laststatus = "rounded", true, 3\n'
+
+
+def main():
+    with tempfile.TemporaryDirectory() as scratch:
+        home = Path(scratch).resolve()
+        for name in [name for name in os.environ if name.startswith(("XDG_", "POSTIL_", "NVIM"))]:
+            del os.environ[name]
+        path = f"{PROGRAMS}{os.pathsep}{os.environ['PATH']}"
+        os.environ.update(HOME=str(home), POSTIL_HOME=str(home / "store"), PATH=path)
+        draw(stage(home))
+
+
+def stage(home):
+    repo = Repo.create(home / "shop")
+    repo.commit(shop.FILES)
+    postil = Postil(home / "store", repo.root)
+    postil("add", "--global", "I prefer small commits", person=True)
+    postil("add", "Run `make test` before you push", person=True)
+    postil("save", "--content", "Rounds down, as the tax office does", "--at", "tax.py::vat_for")
+    postil("add", "Whole cents: floats once cost us a refund.", "--at", "cart.py::Cart.total", person=True)
+    repo.commit(
+        {"tax.py": shop.TAX.replace("net * RATES[country] // 100", "round(net * RATES[country] / 100)")}
+    )
+
+    editor = Editor(
+        require("nvim-0.11"), repo.root, "cart.py", init=LOOK + LOAD_PLUGIN + START_JEDI, size=(128, 27)
+    )
+    try:
+        editor.wait_for_servers("postil", "jedi")
+        editor.run("Memory panel")
+        editor.sees("This file (1)", "To review (1)", "Project (3)", "1 memory")
+        editor.keys("<C-w>p<C-l>")
+        editor.hover("total", "Memory on", "Full name")
+        return editor.svg()
+    finally:
+        editor.close()
+
+
+def draw(svg):
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=require("chromium")).new_page(
+            device_scale_factor=1.5
+        )
+        page.set_content(svg)
+        page.locator("svg").screenshot(path=PICTURE)
+
+
+if __name__ == "__main__":
+    main()
