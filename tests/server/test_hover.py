@@ -26,8 +26,8 @@ def span(line, start, end_line=None, end=None):
     return {"start": position(line, start), "end": position(end_line or line, start if end is None else end)}
 
 
-def actions(sidecar, uri, line):
-    params = {"textDocument": {"uri": uri}, "range": span(line, 0), "context": {"diagnostics": []}}
+def actions(sidecar, uri, line, **asked):
+    params = {"textDocument": {"uri": uri}, "range": span(line, 0), "context": {"diagnostics": [], **asked}}
     return {
         action["title"]: action["command"] for action in sidecar.request("textDocument/codeAction", params)
     }
@@ -96,6 +96,8 @@ def test_actions_add_confirm_diff_and_retire(noted, postil, repo, start_sidecar,
     assert titles(sidecar, uri) == {3: "1 memory · code changed"}
     assert list(actions(sidecar, uri, 0)) == ["Add a memory here"]
     add, confirm, diff, retire = actions(sidecar, uri, 5).values()
+    assert list(actions(sidecar, uri, 5, only=["quickfix"]).values()) == [confirm, diff, retire]
+    assert not actions(sidecar, uri, 5, only=["source.fixAll"])
     if client_commands:
         subject = [{"id": postil("get", "rounding")["id"], "uri": uri}]
         assert (confirm["command"], confirm["arguments"]) == ("postil.confirm", subject)
@@ -219,5 +221,5 @@ def test_a_memory_cannot_put_html_links_or_images_on_a_card(text):
     assert html.endswith("<em>footer</em></p>\n")
 
 
-def test_a_plain_card_escapes_only_images():
-    assert inert("a < list[0] in ~/x ![i](u)", plain=True) == "a < list[0] in ~/x !\\[i](u)"
+def test_a_plain_card_shows_no_escapes():
+    assert inert("a < list[0] in ~/x ![i](u)", plain=True) == "a < `list[0]` in ~/x `![i](u)`"

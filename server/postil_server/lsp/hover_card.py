@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from urllib.parse import quote
 
 from postil_core import clock
@@ -17,7 +17,7 @@ _WARNINGS = {
 # Only spans that every Markdown parser reads as code: single backticks, on one line.
 _CODE_SPAN = re.compile(r"((?<![`\\])`[^`\n]+`(?!`))")
 _FENCED = re.compile(r"(?ms)^ {0,3}```([\w+#-]*)[ \t]*\n(.*?)(?:^ {0,3}```[ \t]*$|\Z)")
-_IMAGE = re.compile(r"(?<=!)\[|<(?=img)|```|~~~", re.IGNORECASE)
+_BRACKETED = re.compile(r"([^\s`]*\[[^`\n\]]*\][^\s`]*)|`|~~~|(?<=!)\[|<(?=img)", re.IGNORECASE)
 _ACTIVE = re.compile(r"[\\`<>\[\]|~]|\$(?=\()|&(?=#?\w+;)")
 
 
@@ -35,23 +35,30 @@ def hover_card(hits: Sequence[Hit], links_from: str | None = None, *, plain: boo
 
 def inert(text: str, *, plain: bool = False) -> str:
     """Emphasis, lists and code stay; whatever could load or run something is escaped."""
-    parts, start, active = [], 0, _IMAGE if plain else _ACTIVE
+    parts, start, escape = [], 0, _escape_little if plain else _escape
     for block in _FENCED.finditer(text):
         # Longer than any run of backticks inside, so that the code cannot close it.
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", block[2]))])
         parts += [
-            _inert_prose(text[start : block.start()], active),
+            _inert_prose(text[start : block.start()], escape),
             f"{fence}{block[1]}\n{block[2].rstrip()}\n{fence}",
         ]
         start = block.end()
-    return "\n\n".join(part for part in [*parts, _inert_prose(text[start:], active)] if part)
+    return "\n\n".join(part for part in [*parts, _inert_prose(text[start:], escape)] if part)
 
 
-def _inert_prose(text: str, active: re.Pattern[str]) -> str:
+def _inert_prose(text: str, escape: Callable[[str], str]) -> str:
     pieces = _CODE_SPAN.split(text.strip("\n"))
-    return "".join(
-        piece if index % 2 else active.sub(r"\\\g<0>", piece) for index, piece in enumerate(pieces)
-    )
+    return "".join(piece if index % 2 else escape(piece) for index, piece in enumerate(pieces))
+
+
+def _escape(prose: str) -> str:
+    return _ACTIVE.sub(r"\\\g<0>", prose)
+
+
+def _escape_little(prose: str) -> str:
+    """Neovim hides the brackets of `list[0]` unless it is code, which also makes a link or an image inert."""
+    return _BRACKETED.sub(lambda found: f"`{found[1]}`" if found[1] else f"\\{found[0]}", prose)
 
 
 def _shortened(content: str) -> str:

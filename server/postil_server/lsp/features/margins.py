@@ -12,7 +12,6 @@ from postil_core.anchors.entries import covers_file
 from postil_core.anchors.resolve import Placed
 from postil_core.anchors.shown import shown_memories
 from postil_core.errors import PostilError
-from postil_core.memories.excerpt import excerpt
 from postil_core.memories.memory import Memory
 from postil_server.lsp import commands
 from postil_server.lsp.documents import Document
@@ -57,11 +56,13 @@ def register(server: Sidecar) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_CODE_ACTION)
     async def code_action(params: types.CodeActionParams) -> list[types.CodeAction]:
-        if params.context.only:  # Such as the fixes that are run on save. Ours have no kind.
+        only = params.context.only
+        if only and types.CodeActionKind.QuickFix not in only:  # Such as the fixes that are run on save.
             return []
         with contextlib.suppress(TimeoutError):
             await asyncio.wait_for(margins.catch_up(), _ACTIONS_WAIT_S)
-        return await margins.actions(server.documents.get(params.text_document.uri), params.range)
+        actions = await margins.actions(server.documents.get(params.text_document.uri), params.range)
+        return [action for action in actions if action.kind or not only]
 
     @server.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)
     def configured(params: types.DidChangeConfigurationParams) -> None:
@@ -117,18 +118,18 @@ class _Margins:
             return []
         ends = {"start": span.start, "end": span.end}
         selected = {side: {"line": at.line, "character": at.character} for side, at in ends.items()}
-        offered = [self._command("Add a memory here", "add", at={"uri": document.uri, "range": selected})]
-        marks = await self._marks(document)
+        add = self._command("Add a memory here", "add", at={"uri": document.uri, "range": selected})
+        actions, marks = [types.CodeAction(add.title, command=add)], await self._marks(document)
         here = [m for m in marks if m.line <= span.end.line and span.start.line < (m.place.last_line or 1)]
         for memory, place in sorted(here, key=lambda mark: -mark.line)[:_ACTED_ON]:
-            titles = {"retire": "Retire memory"}
+            titles, kind = {"retire": "Retire memory"}, None
             if place.state == "changed":
                 titles = {"confirm": "Confirm memory", "diff": "Show the diff for memory"} | titles
-            offered += [
-                self._command(f"{title}: {memory.name}", name, id=memory.id, uri=document.uri)
-                for name, title in titles.items()
-            ]
-        return [types.CodeAction(command.title, command=command) for command in offered]
+                kind = types.CodeActionKind.QuickFix
+            for name, title in titles.items():
+                command = self._command(f"{title}: {memory.name}", name, id=memory.id, uri=document.uri)
+                actions.append(types.CodeAction(command.title, kind, command=command))
+        return actions
 
     async def _marks(self, document: Document) -> list[_Mark]:
         try:
@@ -160,7 +161,7 @@ def _hint(document: Document, mark: _Mark) -> types.Diagnostic:
     text, name = document.line(mark.line), (mark.place.symbol or "").rpartition(".")[2]
     start = text.find(name) if name else -1
     span = document.range(mark.line, start, start + len(name)) if start >= 0 else document.range(mark.line)
-    message = f"This code has changed since a memory was written: {excerpt(mark.memory.content)}"
+    message = f"This code has changed since a memory was written: {mark.memory.name}"
     return types.Diagnostic(
         span,
         message,
