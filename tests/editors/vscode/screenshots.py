@@ -1,0 +1,105 @@
+"""Remake the pictures in docs/images from the real editor: python -m tests.editors.vscode.screenshots"""
+
+import os
+import tempfile
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from tests.support.cli import POSTIL, Postil
+from tests.support.code_server import build_vsix, environment
+from tests.support.repos import Repo
+from tests.support.tools import ROOT
+from tests.support.vscode_window import open_window
+
+WIDTH, HEIGHT = 940, 520
+# The fonts are used where they are installed.
+LOOKS = {
+    "editor.fontFamily": "'JetBrains Mono', monospace",
+    "editor.fontSize": 13,
+    "editor.codeLensFontFamily": "Inter, sans-serif",
+    "editor.occurrencesHighlight": "off",
+    "editor.renderLineHighlight": "none",
+    "editor.scrollBeyondLastLine": False,
+    "breadcrumbs.enabled": False,
+}
+PAYMENTS = """\
+import time
+
+from shop.gateway import Gateway, Timeout
+from shop.orders import Order, Receipt
+
+
+def charge_card(gateway: Gateway, order: Order) -> Receipt:
+    key = f"order-{order.id}"
+    for attempt in range(3):
+        try:
+            return gateway.charge(order.cents, idempotency_key=key)
+        except Timeout:
+            time.sleep(2**attempt)
+    return gateway.look_up(key)
+
+
+def refund(gateway: Gateway, receipt: Receipt) -> None:
+    gateway.refund(receipt.id, receipt.cents)
+
+
+def check_out(gateway: Gateway, order: Order) -> Receipt:
+    order.reserve_stock()
+    return charge_card(gateway, order)
+"""
+
+
+def main():
+    vsix = build_vsix()
+    with tempfile.TemporaryDirectory() as folder:
+        home, repo = Path(folder), Repo.create(Path(folder) / "shop")
+        env = environment(home, [Path(POSTIL).parent, *os.get_exec_path()])
+        os.environ.clear()
+        os.environ.update(env)
+        fill(Postil(home / ".postil", repo.root), repo)
+        with open_window(vsix, env, repo.root, settings=LOOKS, width=WIDTH, height=HEIGHT, scale=2) as window:
+            photograph(window)
+
+
+def fill(postil, repo):
+    repo.commit({"payments.py": PAYMENTS})
+    on_charge = ("--at", "payments.py::charge_card")
+    key = "Keep the **same key** on every retry: after a timeout the card may be charged already."
+    postil("add", key, *on_charge, person=True)
+    postil("add", "The sandbox gateway never times out: test the retries with `FlakyGateway`.", *on_charge)
+    postil("add", "Refunds are always for the whole amount.", "--at", "payments.py::refund", person=True)
+    postil("add", "Money is whole cents, never floats.", person=True)
+    postil("add", "Run the migrations before the tests.", person=True)
+    postil("add", "--global", "Prefer small commits.", person=True)
+    partial = PAYMENTS.replace("receipt.id, receipt.cents", "receipt.id, receipt.cents - receipt.fee")
+    repo.commit({"payments.py": partial})
+
+
+def photograph(window):
+    def take(name):
+        window.page.screenshot(path=ROOT / "docs" / "images" / f"vscode-{name}.png")
+
+    window.page.add_style_tag(content=".monaco-workbench { font-family: Inter, sans-serif !important }")
+    window.wait_until_ready()
+    window.open("payments.py")
+    window.show_panel()
+    window.lists("Global", "small commits")
+    expect(window.lens("code changed")).to_be_visible()
+    window.row("refund: code changed").hover()
+    take("panel")
+
+    window.run("View: Toggle Primary Side Bar Visibility")
+    expect(window.side_bar).to_be_hidden()
+    window.hover("charge_card", "def charge_card", saying="same key")
+    take("hover")
+
+    window.click_word("check_out", button="right")
+    window.menu("Add Memory Here")
+    window.prompt("Add a memory")
+    window.type("Reserve the stock first: a charge cannot be undone for free.")
+    take("add")
+
+
+if __name__ == "__main__":
+    main()

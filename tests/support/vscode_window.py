@@ -1,0 +1,248 @@
+"""Driving a VS Code window as a person does: by the palette, the keyboard and the mouse."""
+
+import json
+import re
+from contextlib import contextmanager, suppress
+from urllib.parse import quote
+
+import psutil
+from playwright.sync_api import expect
+
+from tests.support.cli import DEADLINE_S
+from tests.support.code_server import SETTINGS, browser_page, code_server
+from tests.support.tools import SCREENSHOTS
+from tests.support.waiting import eventually
+
+# The middle of a word in the active editor, on the first line that has the given text.
+_FIND_WORD = """([word, lineText]) => {
+  for (const line of document.querySelectorAll(".editor-group-container.active .view-line")) {
+    const text = line.textContent.replaceAll("\\u00a0", " ");
+    if (!text.includes(lineText)) continue;
+    let offset = text.indexOf(word, text.indexOf(lineText)) + Math.floor(word.length / 2);
+    const walker = document.createTreeWalker(line, NodeFilter.SHOW_TEXT);
+    while (walker.nextNode() && offset >= walker.currentNode.length) offset -= walker.currentNode.length;
+    const range = document.createRange();
+    range.setStart(walker.currentNode, offset);
+    range.setEnd(walker.currentNode, offset + 1);
+    const box = range.getBoundingClientRect();
+    return [box.x + box.width / 2, box.y + box.height / 2];
+  }
+}"""
+
+
+@contextmanager
+def open_window(vsix, env, folder, *, trusting=True, settings=None, **size):
+    editor = code_server(vsix, env, SETTINGS | (settings or {}), trusting=trusting)
+    with editor as (address, server, data), browser_page(**size) as page:
+        page.set_default_timeout(DEADLINE_S * 1000)
+        expect.set_options(timeout=DEADLINE_S * 1000)
+        page.goto(f"{address}?folder={quote(str(folder))}")
+        yield Window(page, server, data, folder)
+
+
+class Window:
+    def __init__(self, page, server, data, folder):
+        self.page, self.server, self.data, self.folder = page, server, data, folder
+        self.keys = page.keyboard
+        self.picker = page.locator(".quick-input-widget")
+        self.status = page.locator(".statusbar-item[id$='postil.status']")
+        self.status_bar = page.locator(".statusbar")
+        self.side_bar = page.locator(".part.sidebar")
+        self.group = page.locator(".editor-group-container.active")
+        self.tab = self.group.locator(".tab.active")
+        self.card = page.locator(".monaco-editor .monaco-hover:visible")
+
+    def wait_until_ready(self, timeout=300_000):
+        expect(self.status.locator(".codicon-bookmark")).to_be_visible(timeout=timeout)
+
+    def run(self, command):
+        self.keys.press("F1")
+        self.type(f">{command}")
+        exact = re.compile(f"^{re.escape(command)}$")
+        self.picker.locator(".label-name").filter(has_text=exact).first.click()
+
+    def prompt(self, title):
+        expect(self.picker.locator(".quick-input-title:visible")).to_contain_text(title)
+
+    def type(self, text):
+        self.picker.locator(".quick-input-box input").fill(text)
+
+    def answer(self, title, text):
+        self.prompt(title)
+        self.type(text)
+        self.keys.press("Enter")
+
+    def option(self, text):
+        return self.picker.locator(".monaco-list-row:visible").filter(has_text=text).first
+
+    def choose(self, text):
+        self.option(text).click()
+
+    def open(self, file):
+        self.keys.press("ControlOrMeta+p")
+        # By its whole path, since the search for names may not know a new file yet.
+        self.type(str(self.folder / file))
+        self.choose(file.rpartition("/")[2])
+        self.wait_for_cursor(file.rpartition("/")[2])
+
+    def wait_for_cursor(self, file_name):
+        """A tab is there before its editor takes keys."""
+        expect(self.group.locator(f".monaco-editor.focused[data-uri*='{file_name}']")).to_be_visible()
+
+    def shows(self, text):
+        """Waits until the active editor, or a side of the active diff, has this text."""
+        expect(self.group.locator(".view-lines:visible").filter(has_text=text).first).to_be_visible()
+
+    def write(self, text):
+        """Replaces all of the active editor's text."""
+        self.keys.press("ControlOrMeta+a")
+        self.keys.insert_text(text)
+        self.shows(text.strip().splitlines()[-1].strip())
+
+    def save(self):
+        self.keys.press("ControlOrMeta+s")
+
+    def click_word(self, word, line=None, **options):
+        self.page.mouse.click(*self.find(word, line), **options)
+
+    def hover(self, word, line=None, *, saying):
+        """A hover is asked for once, so the mouse comes back until the card has what is awaited."""
+
+        def ask():
+            self.page.mouse.move(2, 2)
+            self.keys.press("Escape")
+            self.page.mouse.move(*self.find(word, line), steps=3)
+
+        _repeat(ask, until=self.card.filter(has_text=saying))
+        return self.card
+
+    def follow(self, link):
+        self.card.get_by_text(link, exact=True).click()
+        self.page.mouse.move(2, 2)
+
+    def lens(self, text):
+        return self.group.locator(".codelens-decoration a:visible").filter(has_text=text).first
+
+    def menu(self, label):
+        item = self.page.get_by_role("menuitem", name=label).last
+        item.hover()
+        # A menu ignores the mouse for its first moments, and the keyboard never.
+        self.keys.press("Enter")
+
+    def code_action(self, title):
+        """The editor drops the request if it is still busy with the cursor's last move."""
+        action = self.page.locator(".action-widget .monaco-list-row").filter(has_text=title)
+        _repeat(lambda: self.keys.press("ControlOrMeta+."), until=action)
+        # The list is covered until the mouse has moved over it.
+        action.hover(force=True)
+        action.click()
+
+    def toast(self, text):
+        return self.page.locator(".notification-toast").filter(has_text=text).first
+
+    def press(self, toast, button):
+        self.toast(toast).get_by_role("button", name=button, exact=True).click()
+
+    def flashes(self, text):
+        expect(self.status_bar).to_contain_text(text)
+
+    def show_panel(self):
+        if not self.side_bar.locator("[id='workbench.view.extension.postil']").is_visible():
+            self.page.locator(".activitybar").get_by_role("tab", name="Memory").click()
+
+    def review(self):
+        self.run("Memory: Review")
+        expect(self.side_bar.locator(".monaco-list-row.focused")).to_contain_text("To review")
+
+    def row(self, text):
+        return self.side_bar.get_by_role("treeitem").filter(has_text=text).first
+
+    def section(self, name):
+        """The text of each of its rows."""
+        rows = self.side_bar.get_by_role("treeitem").evaluate_all(
+            "rows => rows.map(row => [+row.dataset.index, row.ariaLevel, row.textContent])"
+        )
+        found, inside = [], False
+        for _, level, text in sorted(rows):
+            if level == "1":
+                inside = text.startswith(name)
+            elif inside:
+                found.append(text)
+        return found
+
+    def lists(self, section, text):
+        eventually(lambda: any(text in row for row in self.section(section)))
+
+    def scroll_panel_to(self, text):
+        """Only the rows in sight exist."""
+        self.side_bar.get_by_role("tree").focus()
+        eventually(lambda: self.keys.press("PageDown") or self.row(text).count())
+        return self.row(text)
+
+    def row_action(self, text, button):
+        self.row(text).hover()
+        self.row(text).get_by_role("button", name=button).first.click()
+
+    def row_menu(self, text, label):
+        self.row(text).click(button="right")
+        self.menu(label)
+
+    def clipboard(self):
+        return self.page.evaluate("navigator.clipboard.readText()")
+
+    def log(self, name="Postil.log"):
+        return "".join(file.read_text() for file in (self.data / "logs").rglob(name))
+
+    def processes(self, last_argument):
+        """Of those that this editor started."""
+        found = []
+        for process in self.server.children(recursive=True):
+            with suppress(psutil.NoSuchProcess):
+                found += [process] if process.cmdline()[-1:] == [last_argument] else []
+        return found
+
+    def configure(self, settings, *, machine=False):
+        """In the editor, since code-server does not notice a change to these files from outside."""
+        self.keys.press("F1")
+        command = f"Preferences: Open {'Remote' if machine else 'User'} Settings (JSON)"
+        self.type(f">{command}")
+        self.choose(command)
+        self.wait_for_cursor("settings.json")
+        text = json.dumps(settings if machine else SETTINGS | settings)
+        self.page.evaluate("text => navigator.clipboard.writeText(text)", text)
+        self.keys.press("ControlOrMeta+a")
+        self.keys.press("ControlOrMeta+v")
+        expect(self.group.locator(".tab.active.dirty")).to_be_visible()
+        self.save()
+        expect(self.group.locator(".tab.active.dirty")).to_be_hidden()
+        self.tab.click(button="middle")
+
+    def tidy(self):
+        """No pickers, editors or notifications, and nothing unsaved."""
+        self.keys.press("Escape")
+        self.keys.press("Escape")
+        while self.page.locator(".tab.dirty").count():
+            dirty = self.page.locator(".tab.dirty").count()
+            self.page.locator(".tab.dirty").first.click()
+            self.run("View: Revert and Close Editor")
+            expect(self.page.locator(".tab.dirty")).not_to_have_count(dirty)
+        self.run("View: Close All Editor Groups")
+        if self.page.locator(".notification-toast").count():
+            self.run("Notifications: Clear All Notifications")
+
+    def screenshot(self, name):
+        self.page.screenshot(path=SCREENSHOTS / f"vscode-{name}.png")
+
+    def find(self, word, line=None):
+        return eventually(lambda: self.page.evaluate(_FIND_WORD, [word, line or word]))
+
+
+def _repeat(act, *, until):
+    def attempt():
+        act()
+        with suppress(AssertionError):
+            expect(until).to_be_visible(timeout=5000)
+            return True
+        return False
+
+    eventually(attempt)

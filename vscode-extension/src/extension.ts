@@ -1,0 +1,63 @@
+// The extension's start and end. It asks and draws; all that it shows comes from `postil lsp`.
+import { type ExtensionContext, window, workspace } from "vscode";
+import { registerGutter } from "./code/gutter";
+import { registerCommands } from "./commands";
+import { log } from "./log";
+import { Adding } from "./memories/add";
+import { MemoryBuffers } from "./memories/buffers";
+import { registerHeader } from "./memories/header";
+import { Panel } from "./panel/panel";
+import { registerStatus } from "./panel/status";
+import { offerImport } from "./project/importing";
+import { messageOf } from "./server/failure";
+import { registerMcp } from "./server/mcp";
+import { Sidecar, type Status } from "./server/sidecar";
+import { codeEditor } from "./ui/here";
+import { complain, running, tell } from "./ui/messages";
+import { registerTexts } from "./ui/texts";
+
+let deactivation: (() => Promise<void>) | undefined;
+
+export function activate(context: ExtensionContext): void {
+  const sidecar = new Sidecar(context);
+  const adding = new Adding(sidecar);
+  const panel = new Panel(sidecar);
+  deactivation = () => sidecar.stop();
+  context.subscriptions.push(
+    window.onDidChangeActiveTextEditor(codeEditor),
+    registerCommands(context, sidecar, adding, panel),
+    registerTexts(),
+    registerHeader(sidecar),
+    registerGutter(context, sidecar),
+    registerStatus(sidecar, panel),
+    registerMcp(sidecar, context.extension.packageJSON.version),
+    new MemoryBuffers(sidecar, context.workspaceState).register(),
+    adding.drafts.register(),
+    panel.register(),
+    sidecar.onDidChangeStatus((status) => announce(context, sidecar, status)),
+    workspace.onDidChangeConfiguration((change) => {
+      return change.affectsConfiguration("postil.server") && sidecar.restart();
+    }),
+  );
+  void sidecar.restart();
+}
+
+export function deactivate(): Promise<void> | undefined {
+  return deactivation?.();
+}
+
+function announce(context: ExtensionContext, sidecar: Sidecar, status: Status): void {
+  if (status.state === "running") {
+    offerImport(sidecar, context.globalState).catch((error) => log.warn(messageOf(error)));
+  } else if (status.state === "missing") {
+    tell(
+      "Postil needs its server. Install the copy that comes with this extension? It stays out of your projects.",
+      {
+        Install: running("postil.installServer"),
+        "Use My Own": running("workbench.action.openSettings", "postil.server.path"),
+      },
+    );
+  } else if (status.state === "failed") {
+    complain(status.reason, { Restart: running("postil.restartServer"), "Show Log": () => log.show() });
+  }
+}

@@ -1,0 +1,77 @@
+// Importing what a repository already has, and offering that once to a project with no memories.
+import { type Memento, type QuickPickItem, type Uri, window, workspace } from "vscode";
+import type { Sidecar } from "../server/sidecar";
+import type { Result } from "../server/types";
+import { counted, joined, memories, oneLine } from "../ui/describe";
+import { currentUri } from "../ui/here";
+import { running, tell } from "../ui/messages";
+import { showText } from "../ui/texts";
+
+export async function importFound(sidecar: Sidecar, uri = currentUri()): Promise<void> {
+  const found = await sidecar.slowRequest("Looking for notes", "import", { uri, discover: true });
+  const rows = found.sources
+    .filter(({ counts }) => counts.saved)
+    .map(({ path, label, counts, preview }): QuickPickItem & { path: string } => ({
+      path,
+      label,
+      description: memories(counts.saved),
+      detail: joined(preview.map(({ excerpt }) => oneLine(excerpt))),
+      picked: true,
+    }));
+  if (!rows.length) {
+    tell("This project has no instructions, rules or decision records that are not in memory already.", {
+      "Import a File…": running("postil.importFile"),
+    });
+    return;
+  }
+  const options = { title: "Import", placeHolder: "The files to import", canPickMany: true } as const;
+  const chosen = await window.showQuickPick(rows, options);
+  await importFiles(sidecar, uri, chosen?.map(({ path }) => path) ?? []);
+}
+
+export async function importFile(sidecar: Sidecar, file?: Uri): Promise<void> {
+  const files = file ? [file] : await window.showOpenDialog({ title: "Import", openLabel: "Import" });
+  await importFiles(sidecar, currentUri(), files?.map(({ fsPath }) => fsPath) ?? []);
+}
+
+/** `offered` knows the projects that were asked, so that no answer is an answer too. */
+export async function offerImport(sidecar: Sidecar, offered: Memento): Promise<void> {
+  for (const folder of workspace.workspaceFolders ?? []) {
+    const uri = folder.uri.toString();
+    const key = `importOffered:${(await sidecar.request("path", { uri })).project?.id}`;
+    if (offered.get(key) || (await sidecar.request("list", { uri, scope: "project", limit: 1 })).total) {
+      continue;
+    }
+    const { counts, sources } = await sidecar.request("import", { uri, discover: true });
+    if (counts.saved) {
+      await offered.update(key, true);
+      const from = sources.length === 1 ? sources[0]?.label : counted(sources.length, "file");
+      tell(`Postil can import ${memories(counts.saved)} from ${from}, to show on hover.`, {
+        "Preview and Import": () => importFound(sidecar, uri),
+      });
+    }
+  }
+}
+
+async function importFiles(sidecar: Sidecar, uri: string | undefined, files: string[]): Promise<void> {
+  if (!files.length) {
+    return;
+  }
+  const { counts, problems } = await sidecar.slowRequest("Importing", "import", { uri, files });
+  const known = counts.unchanged + counts.duplicate;
+  const rest = [
+    counts.updated && `${counts.updated} updated`,
+    known && `${known} known already`,
+    counts.similar && `${counts.similar} too like others`,
+    counts.failed && `${counts.failed} refused`,
+  ].filter(Boolean);
+  const message = `Imported ${[memories(counts.saved), ...rest].join(", ")}.`;
+  tell(
+    message,
+    problems.length ? { "Show Why": () => showText("Import problems.txt", listed(problems)) } : {},
+  );
+}
+
+function listed(problems: Result<"import">["problems"]): string {
+  return problems.map(({ path, line, message }) => `${path}${line ? `:${line}` : ""}: ${message}\n`).join("");
+}

@@ -1,0 +1,30 @@
+// The generated protocol, as an editor speaks it, and the names that the client has for its parts.
+import type { Range } from "vscode-languageclient/node";
+import type { Operations } from "./protocol";
+
+export type Operation = keyof Operations;
+export type Result<Name extends Operation> = Operations[Name]["result"];
+
+/** The sidecar takes a `uri` that picks the project, and a place as a document and a range in it. */
+export type Params<Name extends Operation> = AtPlace<Operations[Name]["params"]> & { uri?: string };
+type AtPlace<Own> = keyof Own & ("at" | "place") extends never
+  ? Own
+  : Omit<Own, "at" | "place"> & { at?: Place };
+
+/** Without a range, the whole file. */
+export interface Place {
+  uri: string;
+  range?: Range;
+}
+
+/** What commands take, from the server's links and lenses as from our own views. */
+export interface MemoryRef {
+  id: string;
+  uri?: string;
+}
+
+export type Card = Result<"list">["results"][number];
+export type CodeLocation = Card["anchors"][number];
+export type WriteResult = Result<"add">;
+export type ReviewItem = Result<"review list">["items"][number];
+export type CheckedAnchor = Result<"check">["anchors"][number];

@@ -1,0 +1,42 @@
+// Read-only editors and diffs for text that is no file: a primed block, an old revision, code as it was.
+import { createHash } from "node:crypto";
+import { commands, type Disposable, Uri, window, workspace } from "vscode";
+
+const SCHEME = "postil-text";
+const MOST_KEPT = 100;
+const texts = new Map<string, string>();
+
+export function registerTexts(): Disposable {
+  return workspace.registerTextDocumentContentProvider(SCHEME, {
+    provideTextDocumentContent: (uri) =>
+      texts.get(uri.query) ?? "This view has ended. Run its command again.",
+  });
+}
+
+/** The file name gives the tab its title, and the text its language. */
+export function textUri(fileName: string, text: string): Uri {
+  const digest = digestOf(text);
+  texts.delete(digest);
+  texts.set(digest, text);
+  for (const oldest of [...texts.keys()].slice(0, -MOST_KEPT)) {
+    texts.delete(oldest);
+  }
+  return Uri.from({ scheme: SCHEME, path: asPath(fileName), query: digest });
+}
+
+export async function showText(fileName: string, text: string): Promise<void> {
+  await window.showTextDocument(textUri(fileName, text));
+}
+
+export async function showDiff(title: string, before: Uri, after: Uri): Promise<void> {
+  await commands.executeCommand("vscode.diff", before, after, title);
+}
+
+/** Blind to line ends, which an editor may change by itself. */
+export function digestOf(text: string): string {
+  return createHash("sha256").update(text.replaceAll("\r\n", "\n")).digest("hex");
+}
+
+export function asPath(fileName: string): string {
+  return `/${fileName.replace(/[/\\]/g, "-")}`;
+}
