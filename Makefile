@@ -5,7 +5,11 @@ export PATH := $(PATH):$(CURDIR)/.tools/bin
 # The tests start thousands of processes, and each would compile every module anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: try test lint tools docs bench real-scan screenshots
+NODE_MODULES := vscode-extension/node_modules/.package-lock.json
+# A check that needs a program. Without it the check is skipped, which under CI is a failure.
+with = @if command -v $(1) >/dev/null; then $(2); else echo "Skipped: install $(1)."; test -z "$$CI"; fi
+
+.PHONY: try test lint vsix tools docs bench real-scan screenshots
 
 # Run the real sidecar on a repository, with a throw-away store.
 try: .venv/runtime
@@ -19,6 +23,18 @@ lint: .venv/dev tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(call with,stylua,cd neovim && stylua --check .)
+	$(call with,selene,cd neovim && selene .)
+	$(call with,npm,$(MAKE) --no-print-directory $(NODE_MODULES) && cd vscode-extension && npm run check)
+
+# The VS Code extension, as build/postil.vsix.
+vsix: .venv/dev $(NODE_MODULES)
+	cd vscode-extension && npm run package
+
+# The pictures in docs/images, from the real editors.
+screenshots: .venv/dev tools $(NODE_MODULES)
+	$(BIN)/python -m tests.editors.vscode.screenshots
+	$(BIN)/python -m tests.editors.neovim.screenshot
 
 # Speed, side by side in one run: make bench [ARGS='--sizes 1000 10000']
 bench: .venv/dev
@@ -28,6 +44,7 @@ bench: .venv/dev
 real-scan: .venv/runtime
 	$(BIN)/python tests/bench/real_scan.py "$(MODEL)" "$(REPO)" $(ARGS)
 
+# The command and protocol references.
 docs: .venv/runtime
 	$(BIN)/python scripts/write_references.py
 
@@ -43,3 +60,6 @@ tools:
 .venv/dev: .venv/runtime
 	$(BIN)/pip install --quiet --disable-pip-version-check --constraint requirements.lock --editable '.[dev,semantic]'
 	@touch $@
+
+$(NODE_MODULES): vscode-extension/package-lock.json
+	cd vscode-extension && npm ci --ignore-scripts --no-audit --no-fund
