@@ -4,9 +4,10 @@ import asyncio
 import json
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from postil_core.errors import NotFoundError
-from postil_core.files import write_atomically
+from postil_core.files import signature, write_atomically
 from postil_core.projects import git_facts, keys
 from postil_core.projects.worktree import WorkTree, find_work_tree
 from postil_core.store import changelog, projects
@@ -39,20 +40,39 @@ class Project:
         return self.id.rpartition("-")[0]
 
 
+class _Identified(NamedTuple):
+    project: Project
+    record: object
+    telltales: list[str]
+    signatures: list[object]
+
+
 class ProjectCache:
-    """Spares a running server from asking git again about a folder that has no memories yet."""
+    """Every hover asks which project it is in, and the answer holds until the record or the repository changes."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._known: dict[Path, tuple[object, Project]] = {}
+        self._known: dict[Path, _Identified] = {}
 
     async def identify(self, folder: Path) -> Project:
-        db, tree = await self._store.reader(), find_work_tree(folder)
-        digest = tree.config_digest()
-        version = (tree, digest, _has_history(tree), db, await changelog.commit_count(db))
-        if folder not in self._known or self._known[folder][0] != version:
-            self._known[folder] = version, await _identify(db, tree, digest)
-        return self._known[folder][1]
+        db = await self._store.reader()
+        record = (db, await changelog.commit_count(db))
+        known = self._known.get(folder)
+        if known and known.signatures == _signatures(known.telltales):
+            if known.record == record:
+                return known.project
+            tree, telltales, signatures = known.project.tree, known.telltales, known.signatures
+        else:
+            tree = find_work_tree(folder)
+            telltales = tree.telltales(folder)
+            signatures = _signatures(telltales)
+        project = await _identify(db, tree, tree.config_digest())
+        self._known[folder] = _Identified(project, record, telltales, signatures)
+        return project
+
+
+def _signatures(files: list[str]) -> list[object]:
+    return [signature(file) for file in files]
 
 
 async def _identify(db: Db, tree: WorkTree, digest: str) -> Project:

@@ -14,6 +14,19 @@ class WorkTree:
     git_dir: Path | None = None
     common_dir: Path | None = None
 
+    def telltales(self, folder: Path) -> list[str]:
+        """Files of which one changes when this folder may have come to be in another repository or project."""
+        start = folder.resolve()
+        above = [
+            each for each in (start, *start.parents) if not self.git_dir or each.is_relative_to(self.root)
+        ]
+        inside = (
+            [self.common_dir / "config", self.git_dir / "logs" / "HEAD"]
+            if self.common_dir and self.git_dir
+            else []
+        )
+        return [str(file) for file in (*(each / ".git" for each in above), *inside)]
+
     def config_digest(self) -> str:
         """Changes when the remotes may have, or the repository was replaced."""
         if self.common_dir is None:

@@ -14,10 +14,12 @@ class Entry:
     id: str
     facets: frozenset[str]
     words: list[str]
+    terms: list[str]
+    """The words' stems."""
 
-    @cached_property
-    def terms(self) -> list[str]:
-        return stems_of(self.words)
+    @classmethod
+    def of_words(cls, id_: str, facets: Iterable[str], words: list[str]) -> "Entry":
+        return cls(id_, frozenset(facets), words, stems_of(words))
 
     @cached_property
     def distinct_terms(self) -> frozenset[str]:
@@ -45,8 +47,8 @@ def entry_of(memory: Memory) -> Entry:
     said = set(words)
     facets = {f"scope:{memory.scope}", f"type:{memory.type}", f"source:{memory.source}"}
     facets |= {f"tag:{tag}" for tag in memory.tags} | ({"secret"} if memory.holds_secret else set())
-    return Entry(
-        memory.id, frozenset(facets), words + [word for word in dict.fromkeys(labels) if word not in said]
+    return Entry.of_words(
+        memory.id, facets, words + [word for word in dict.fromkeys(labels) if word not in said]
     )
 
 

@@ -24,7 +24,7 @@ def _schema() -> Schema:
     builder = SchemaBuilder()
     builder.add_text_field("id", stored=True, tokenizer_name="raw", index_option="basic")
     builder.add_text_field("facets", tokenizer_name="raw", index_option="basic")
-    builder.add_text_field("terms", tokenizer_name="whitespace", index_option="freq")
+    builder.add_text_field("terms", stored=True, tokenizer_name="whitespace", index_option="freq")
     builder.add_text_field("words", stored=True, tokenizer_name="whitespace", index_option="basic")
     builder.add_bytes_field("state", stored=True)
     return builder.build()
@@ -86,7 +86,10 @@ class Shelf:
         with guarded():
             found = self.searcher.search(query, min(limit, self.size + 1), count=count)
             documents = [self.searcher.doc(address) for _, address in found.hits]
-        entries = [Entry(each["id"][0], frozenset(), each["words"][0].split()) for each in documents]
+        entries = [
+            Entry(each["id"][0], frozenset(), each["words"][0].split(), each["terms"][0].split())
+            for each in documents
+        ]
         return entries, found.count or 0  # type: ignore[attr-defined]
 
 

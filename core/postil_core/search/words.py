@@ -17,16 +17,17 @@ INDEX_FORMAT = 1
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\uac00-\ud7af"
 # Indic vowel signs are marks, which \w leaves out.
 _LETTER = rf"(?:[^\W{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])"
-_CHUNK = re.compile(rf"[{_UNSPACED}]+|{_LETTER}+(?:['’][a-zA-Z]{{1,2}}\b|\+\+|#(?!\w))?")
+# These two take milliseconds to compile, and ASCII text never needs them.
+_CHUNK = rf"[{_UNSPACED}]+|{_LETTER}+(?:['’][a-zA-Z]{{1,2}}\b|\+\+|#(?!\w))?"
+_IS_UNSPACED = f"[{_UNSPACED}]"
 _ASCII_CHUNK = re.compile(r"\w+(?:'[a-zA-Z]{1,2}\b|\+\+|#(?!\w))?", re.ASCII)
-_IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _PART_BORDER = re.compile(r"_+|(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _HASH = re.compile(r"(?=[a-f]*\d)[0-9a-f]{8,64}")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _SHORT_HASH_CHARS = 7
 _LONGEST_WORD = 128
 
-_stemmer = Stemmer.Stemmer("english", 50_000)
+_stemmer = Stemmer.Stemmer("english", 0)
 _WRITTEN_OUT: dict[str, str] = dict(map(_stemmer.stemWords, ABBREVIATIONS))
 
 
@@ -35,11 +36,17 @@ def words_of(text: str) -> list[str]:
 
 
 def stems_of(words: list[str]) -> list[str]:
-    return [_WRITTEN_OUT.get(stem, stem) for stem in _stemmer.stemWords(words)]
+    return list(map(_stem, words))
+
+
+@lru_cache(maxsize=30_000)
+def _stem(word: str) -> str:
+    stem: str = _stemmer.stemWord(word)
+    return _WRITTEN_OUT.get(stem, stem)
 
 
 def chunks_of(text: str) -> list[str]:
-    return _ASCII_CHUNK.findall(text) if text.isascii() else _CHUNK.findall(without_accents(text))
+    return _ASCII_CHUNK.findall(text) if text.isascii() else re.findall(_CHUNK, without_accents(text))
 
 
 def without_accents(text: str) -> str:
@@ -47,10 +54,10 @@ def without_accents(text: str) -> str:
 
 
 def is_unspaced(chunk: str) -> bool:
-    return _IS_UNSPACED.match(chunk) is not None
+    return not chunk.isascii() and re.match(_IS_UNSPACED, chunk) is not None
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=30_000)
 def split_chunk(chunk: str) -> tuple[str, ...]:
     """The whole first, then its parts."""
     if is_unspaced(chunk):

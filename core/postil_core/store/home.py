@@ -1,6 +1,7 @@
 """Where things are in a store. Nothing here touches the disk."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from postil_core.memories.memory import GLOBAL
@@ -10,19 +11,19 @@ from postil_core.memories.memory import GLOBAL
 class Home:
     root: Path
 
-    @property
+    @cached_property
     def database(self) -> Path:
         return self.root / "memory.db"
 
-    @property
+    @cached_property
     def index(self) -> Path:
         return self.root / "index"
 
-    @property
+    @cached_property
     def backups(self) -> Path:
         return self.root / "backups"
 
-    @property
+    @cached_property
     def config(self) -> Path:
         return self.root / "config.toml"
 

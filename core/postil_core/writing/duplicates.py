@@ -42,7 +42,7 @@ class Neighbours:
         self._file(memory)
         if compared:
             self._accepted_words.put(
-                Entry(memory.id, frozenset([f"scope:{memory.scope}"]), words_of(memory.content))
+                Entry.of_words(memory.id, [f"scope:{memory.scope}"], words_of(memory.content))
             )
 
     def is_accepted(self, memory: Memory) -> bool:
