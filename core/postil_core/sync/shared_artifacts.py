@@ -69,7 +69,7 @@ def _take(intake: Intake, shelf: Shelf, path: str, base: Listed | None, theirs: 
             return
         warnings.append(f"Both sides changed {path}. Theirs is now {aside}.")
         path, theirs = aside, theirs._replace(entry=_named(theirs.entry, Path(aside).name))
-    elif ours and base and ours.entry != base.entry and ours.data == theirs.data:
+    elif ours and ours != base and ours.data == theirs.data:
         return
     _put(intake, shelf, path, theirs)
 

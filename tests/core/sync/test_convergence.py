@@ -100,14 +100,17 @@ def view(machine):
 def test_three_stores_converge_with_every_version_present_or_in_an_ambiguity(
     seed, remote, tmp_path, monkeypatch
 ):
+    # Ids decide which side is shown, and times go into the ids of merges, so both belong to the seed.
+    monkeypatch.setattr(os, "urandom", random.Random(f"ids {seed}").randbytes)
     machines = [Machine.create(tmp_path / name) for name in "abc"]
     for machine in machines:
         machine.topic().write_text("")
         machine("sync", "init", remote.path)
     play = Play(seed)
-    for _ in range(STEPS):
+    for step in range(STEPS):
         machine, error = play.random.choice(list(zip(machines, CLOCK_ERRORS, strict=True)))
-        monkeypatch.setattr(clock, "now", lambda error=error: datetime.now(UTC) + error)
+        now = datetime(2026, 3, 1, tzinfo=UTC) + timedelta(minutes=step) + error
+        monkeypatch.setattr(clock, "now", lambda now=now: now)
         play.step(machine)
     settle(*machines)
 
