@@ -42,18 +42,12 @@ local function new_draft(text, span)
   return { root = project.root(), text = text, destinations = destinations, chosen = 1 }
 end
 
----Ask what the cursor is on, so that the user sees where the memory will go.
----@param draft postil.Draft
----@param on_named? fun()
-local function name_symbol(draft, on_named)
-  local code = draft.destinations[1]
-  if code.label == ON_SYMBOL then
-    server.request(draft.root, "at", { at = code.at() }, function(found)
-      code.label = found.symbol and "on " .. ui.fit(found.symbol, 28) or "on this line"
-      if on_named then
-        on_named()
-      end
-    end, server.ignore)
+---Say what the cursor is on, so that the user sees where the memory goes.
+---@param code postil.Destination
+---@param found? { symbol?: string } What `at` knows of that place.
+local function name_symbol(code, found)
+  if found and code.label == ON_SYMBOL then
+    code.label = found.symbol and "on " .. ui.fit(found.symbol, 34) or "on this line"
   end
 end
 
@@ -69,10 +63,8 @@ local function save(draft, outcomes)
       if outcomes.saved then
         outcomes.saved(result)
       end
-      saving.report(
-        result.status == "saved" and ("Remembered %s."):format(destination.label) or "Updated.",
-        result
-      )
+      local news = { updated = "Updated the memory.", unchanged = "It is remembered already." }
+      saving.report(news[result.status] or ("Remembered %s."):format(destination.label), result)
     end,
   })
 end
@@ -80,7 +72,7 @@ end
 ---@param draft postil.Draft
 ---@return postil.Line
 local function title_of(draft)
-  local title = { { " Remember ", "FloatTitle" } }
+  local title = {}
   for index, destination in ipairs(draft.destinations) do
     local is_chosen = index == draft.chosen
     local text = (" %s %s "):format(is_chosen and "●" or "○", destination.label)
@@ -107,7 +99,7 @@ local function compose(draft)
     style = "minimal",
     border = "rounded",
     title = title_of(draft),
-    footer = { { " in Normal mode: <CR> save · <Tab> change where · :q! discard ", "PostilDim" } },
+    footer = { { " in Normal mode: <CR> remember · <Tab> change where · :q! discard ", "PostilDim" } },
     footer_pos = "right",
   })
   windows.prepare(buf, draft.root, "markdown")
@@ -117,7 +109,13 @@ local function compose(draft)
     pcall(vim.api.nvim_win_set_config, win, { title = title_of(draft) })
   end
 
-  name_symbol(draft, retitle)
+  local code = draft.destinations[1]
+  if code.at then
+    server.request(draft.root, "at", { at = code.at() }, function(found)
+      name_symbol(code, found)
+      retitle()
+    end, server.ignore)
+  end
   windows.map(buf, "<Tab>", "Change where", function()
     draft.chosen = draft.chosen % #draft.destinations + 1
     retitle()
@@ -147,9 +145,10 @@ end
 function M.add(given)
   local is_here = given.flags.here or given.range ~= nil
   local draft = new_draft(given.text, place.span(given.range))
+  local code = draft.destinations[1]
   if is_here and given.flags.global then
     return ui.warn("A global memory cannot be on one project's code.")
-  elseif is_here and not draft.destinations[1].at then
+  elseif is_here and not code.at then
     return ui.warn(place.NOT_A_FILE)
   elseif given.flags.global then
     draft.chosen = #draft.destinations
@@ -165,7 +164,7 @@ function M.add(given)
     unsaved = nil
     return compose(draft)
   elseif is_here then
-    name_symbol(draft)
+    name_symbol(code, (server.wait_for(draft.root, "at", { at = code.at() })))
   end
   save(draft, {
     edit = function()

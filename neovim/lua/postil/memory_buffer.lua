@@ -101,7 +101,7 @@ local function write(buf)
     end,
     not_saved = function(err)
       local theirs = err and err.code == "conflict" and server.wait_for(root, "get", address)
-      if theirs then
+      if theirs and theirs.rev ~= base.rev then
         rebase(buf, theirs)
         if theirs.content == base.content then
           return write(buf)

@@ -110,7 +110,7 @@ function M.label(win, title, hint)
   local function literal(text)
     return (text:gsub("%c", " "):gsub("%%", "%%%%"))
   end
-  vim.wo[win][0].winbar = (" %%<%s%%=  %%#PostilDim#%s "):format(literal(title), literal(hint or ""))
+  vim.wo[win][0].winbar = (" %s%%<%%=  %%#PostilDim#%s "):format(literal(title), literal(hint or ""))
 end
 
 ---@param win integer

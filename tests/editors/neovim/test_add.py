@@ -64,7 +64,7 @@ def test_a_similar_memory_offers_the_choices(editor, postil, choice, active, ret
     editor.run("MemoryAdd fetch_tile retries 5 times")
     editor.sees('A memory already says "fetch_tile retries 3 times"')
     editor.choose(choice)
-    editor.until(lambda: "fetch_tile retries 5 times" in postil.contents("list"))
+    editor.sees("Updated the memory." if choice == "Update it" else "Remembered in this project.")
     assert sorted(text.split()[2] for text in postil.contents("list")) == active
     assert [text.split()[2] for text in postil.contents("list", "--retired")] == retired
 

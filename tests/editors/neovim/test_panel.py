@@ -65,7 +65,7 @@ def test_the_keys_on_a_memory(editor, postil):
     editor.keys("sreceipts<CR>")
     editor.sees("Memories: receipts")
     editor.keys(":cclose<CR>:Memory panel<CR>a")
-    editor.sees("Remember", "everywhere")
+    editor.sees("○ everywhere")
 
 
 def test_a_proposal_is_settled_in_one_step(editor, postil):

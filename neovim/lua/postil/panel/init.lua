@@ -9,6 +9,7 @@ local M = {}
 
 local FIRST_PAGE, NEXT_PAGE = 8, 50
 local PAUSE_MS = 80
+local LARGEST_SHARE = 0.45
 
 ---@class postil.Panel
 ---@field buf integer
@@ -141,7 +142,7 @@ function M.toggle()
   elseif shown ~= -1 then
     return vim.api.nvim_set_current_win(shown)
   end
-  local width = math.min(config.options.panel_width, math.floor(vim.o.columns / 2))
+  local width = math.min(config.options.panel_width, math.floor(vim.o.columns * LARGEST_SHARE))
   local win =
     vim.api.nvim_open_win(create(), true, { split = config.options.panel_side, win = -1, width = width })
   windows.suit_prose(win)
