@@ -74,7 +74,7 @@ def test_a_note_follows_a_renamed_function_and_says_when_it_changes(start_editor
     editor.keys("<C-u>grand_total<CR>")
     editor.sees("◆     def grand_total(self) -> int:  1 memory")
     editor.keys("ggO<Esc>")
-    editor.hover("grand_total", "Cents, so list")
+    editor.hover("grand_total", "Cents, so list[0] < 100")
     editor.run("silent wall | edit checkout.py")
     editor.wait_for_servers("postil", "jedi")
     editor.keys("Go<Esc>0Cprint(Cart('de').grand_total())<Esc>")
