@@ -32,7 +32,7 @@ class ChangeWatch:
 
     async def _changed_in_record(self, scopes: Sequence[str]) -> set[str]:
         db = await self._store.reader()
-        before, self._commits = self._commits, (id(db), await changelog.commit_count(db))
+        before, self._commits = self._commits, (db, await changelog.commit_count(db))
         since, self._position = self._position, await changelog.latest(db)
         if before is None:
             return set(scopes) if self._signatures() != self._at_start else set()

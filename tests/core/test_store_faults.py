@@ -9,7 +9,10 @@ from contextlib import closing
 
 import pytest
 
-from postil_core.store import schema
+from postil_core.store import memories, schema
+from postil_core.store.home import Home
+from postil_core.store.memories import Filter
+from postil_core.store.store import Store
 from tests.support.notes import distinct_note
 from tests.support.stores import fill
 from tests.support.tools import require
@@ -236,3 +239,14 @@ def test_a_reader_leaves_an_old_format_alone_and_writers_migrate_it_once(postil,
 
 def test_migrations_are_numbered_without_gaps():
     assert list(schema.migrations()) == list(range(1, schema.current_format() + 1))
+
+
+async def test_a_read_in_progress_outlives_the_making_of_the_store(postil):
+    store = Store(Home(postil.home))
+    try:
+        in_progress = await store.reader()
+        postil("add", NOTE)
+        assert await memories.count(await store.reader(), Filter()) == 1
+        assert await memories.count(in_progress, Filter()) == 0
+    finally:
+        await store.close()

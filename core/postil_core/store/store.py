@@ -15,6 +15,8 @@ from postil_core.store.locks import locked
 
 Kept = TypeVar("Kept")
 
+_REPLACED_KEPT = 3
+
 
 class Store:
     def __init__(self, home: Home, *, read_only: bool = False) -> None:
@@ -24,6 +26,7 @@ class Store:
         self._reader: Db | None = None
         self._reader_of: object = None
         self._reads_copy = False
+        self._replaced: list[Db] = []
         self._writer: Db | None = None
         self._writer_of: object = None
         self._opening = asyncio.Lock()
@@ -44,12 +47,10 @@ class Store:
         """Creates and changes nothing. A store that does not exist yet reads as an empty one."""
         async with self._opening:
             if self._reader is None or self._reader_of != self._version_read():
-                if self._reader:
-                    await self._reader.close()
-                    self._reader = None
-                before = self._files()
+                await self._set_reader_aside()
+                files, identity = self._files(), self._identity()
                 self._reader = await self._open_reader()
-                self._reader_of = before if self._reads_copy else self._identity()
+                self._reader_of = files if self._reads_copy else identity
             return self._reader
 
     @asynccontextmanager
@@ -75,10 +76,18 @@ class Store:
 
     async def close(self) -> None:
         # The reader first: the last connection to close folds the WAL into memory.db.
-        for db in (self._reader, self._writer):
+        for db in (*self._replaced, self._reader, self._writer):
             if db:
                 await db.close()
-        self._reader = self._writer = None
+        self._replaced, self._reader, self._writer = [], None, None
+
+    async def _set_reader_aside(self) -> None:
+        """Other requests may be in the middle of using it, as when the first save makes the store."""
+        if self._reader:
+            self._replaced.append(self._reader)
+            self._reader = None
+        if len(self._replaced) > _REPLACED_KEPT:
+            await self._replaced.pop(0).close()
 
     async def _open_reader(self) -> Db:
         self._reads_copy = True

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from postil_core.changes import ChangeWatch
 from postil_core.context import Context
-from postil_core.errors import PostilError
+from postil_core.errors import explain
 from postil_core.memories.memory import GLOBAL
 from postil_core.summary.pending import needs_settling
 from postil_server.lsp.documents import Document
@@ -41,10 +41,11 @@ class _Follower:
         while True:
             try:
                 await self._look()
-            except (PostilError, OSError) as error:
-                if str(error) != self._complaint:
-                    log.warning("%s", error)
-                self._complaint = str(error)
+            except Exception as error:
+                complaint = explain(error).message
+                if complaint != self._complaint:
+                    log.warning("%s", complaint)
+                self._complaint = complaint
             await asyncio.sleep(_POLL_S)
 
     async def forget_projects(self) -> None:
