@@ -41,7 +41,7 @@ class ImportRequest(FileRequest):
     dry_run: bool = Field(False, description="Show what would come in, and change nothing.")
 
 
-class ExportResult(Model):
+class BundleWritten(Model):
     file: str
     scopes: list[str]
     contents: Movement
@@ -66,7 +66,7 @@ class Inspection(Model):
     warnings: list[str] = Field(description="What an import would leave out.")
 
 
-async def export(context: Context, request: ExportRequest) -> ExportResult:
+async def export(context: Context, request: ExportRequest) -> BundleWritten:
     file = named_file(context, request.file).resolve()
     _check_target(file, force=request.force)
     if context.store.exists() and not context.store.read_only and os.access(context.home.root, os.W_OK):
@@ -78,7 +78,7 @@ async def export(context: Context, request: ExportRequest) -> ExportResult:
         outbound = Outbound(source, db, scopes)
         contents = await movement_of(db, await _pack(outbound, file))
     warnings = [each.replace(str(source.home.root), str(context.home.root)) for each in what_stayed(outbound)]
-    return ExportResult(file=str(file), scopes=scopes, contents=contents, warnings=warnings)
+    return BundleWritten(file=str(file), scopes=scopes, contents=contents, warnings=warnings)
 
 
 async def inspect(context: Context, request: FileRequest) -> Inspection:

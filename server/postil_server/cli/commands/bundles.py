@@ -12,7 +12,7 @@ from postil_server.cli.terminal import count_of, say, warn
 from postil_server.launch import Launch
 
 if TYPE_CHECKING:
-    from postil_core.bundles.bundling import ExportResult, Inspection
+    from postil_core.bundles.bundling import BundleWritten, Inspection
     from postil_core.sync.merging import MergeResult
 
 branch("bundle", "Carry the store, or one project, as an archive.")
@@ -29,7 +29,7 @@ def _only_the_named_project(values: Values) -> None:
     prepare=_only_the_named_project,
     examples=["bundle export memories.zip", "bundle export shop.zip --scope project"],
 )
-def bundle_export(result: ExportResult) -> None:
+def bundle_export(result: BundleWritten) -> None:
     """With --project it packs that project alone. What is local only or holds a secret stays out."""
     show_movement(f"Packed into {result.file}", result.contents)
     for warning in result.warnings:
