@@ -190,8 +190,8 @@ class Window:
     def clipboard(self):
         return self.page.evaluate("navigator.clipboard.readText()")
 
-    def log(self, name="Postil.log"):
-        return "".join(file.read_text() for file in (self.data / "logs").rglob(name))
+    def log(self):
+        return "".join(file.read_text() for file in (self.data / "logs").rglob("Postil.log"))
 
     def processes(self, last_argument):
         """Of those that this editor started."""

@@ -35,9 +35,7 @@ export function activate(context: ExtensionContext): void {
     adding.drafts.register(),
     panel.register(),
     sidecar.onDidChangeStatus((status) => announce(context, sidecar, status)),
-    workspace.onDidChangeConfiguration((change) => {
-      return change.affectsConfiguration("postil.server") && sidecar.restart();
-    }),
+    workspace.onDidChangeConfiguration((change) => sidecar.configure(change)),
   );
   void sidecar.restart();
 }

@@ -126,7 +126,9 @@ export class Panel implements TreeDataProvider<Row> {
     }
     const counts = { inFile: this.page("This file").total, toReview: this.page("To review").total };
     this.view.message = failure;
-    this.view.badge = { value: counts.toReview, tooltip: `${counts.toReview} to review` };
+    this.view.badge = counts.toReview
+      ? { value: counts.toReview, tooltip: `${counts.toReview} to review` }
+      : undefined;
     this.counted.fire(counts);
     // Drawing again would take a row from under a click, so it is done only for a difference.
     const drawing = JSON.stringify(this.getChildren().map((section) => [section, this.getChildren(section)]));

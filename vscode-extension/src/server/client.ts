@@ -14,7 +14,6 @@ export function createClient(program: string, onClosed: () => void): LanguageCli
     outputChannel: log,
     markdown: { isTrusted: { enabledCommands: CARD_COMMANDS }, supportHtml: false },
     initializationOptions: serverOptions,
-    synchronize: { configurationSection: "postil" },
     middleware: {
       // "Add a memory here" fits every line, and would keep a light bulb at the cursor unless it waited to be asked.
       provideCodeActions: (document, range, context, token, next) =>
@@ -36,7 +35,7 @@ function isOurs({ source }: Diagnostic): boolean {
   return source === "postil";
 }
 
-function serverOptions() {
+export function serverOptions() {
   const settings = workspace.getConfiguration("postil");
   return {
     codeLens: settings.get("codeLens", true),

@@ -2,6 +2,7 @@
 import { randomUUID } from "node:crypto";
 import {
   type CancellationToken,
+  type ConfigurationChangeEvent,
   EventEmitter,
   type ExtensionContext,
   ProgressLocation,
@@ -10,7 +11,7 @@ import {
 import { type LanguageClient, WorkDoneProgress } from "vscode-languageclient/node";
 import { log } from "../log";
 import { withoutLinks } from "../ui/messages";
-import { createClient } from "./client";
+import { createClient, serverOptions } from "./client";
 import { messageOf } from "./failure";
 import { findServer } from "./find";
 import type { Operation, Params, Result } from "./types";
@@ -53,6 +54,15 @@ export class Sidecar {
     });
     this.started = attempt.catch(() => undefined);
     return attempt;
+  }
+
+  async configure(change: ConfigurationChangeEvent): Promise<void> {
+    if (change.affectsConfiguration("postil.server")) {
+      await this.restart();
+    } else if (change.affectsConfiguration("postil") && this.isRunning) {
+      const settings = { postil: serverOptions() };
+      await this.client?.sendNotification("workspace/didChangeConfiguration", { settings });
+    }
   }
 
   async stop(): Promise<void> {

@@ -9,8 +9,10 @@ export function codeEditor(): TextEditor | undefined {
   const active = window.activeTextEditor;
   if (active?.document.uri.scheme === "file") {
     lastEditor = active;
+  } else if (window.tabGroups.all.every(({ tabs }) => !tabs.length)) {
+    lastEditor = undefined;
   }
-  return window.visibleTextEditors.length ? lastEditor : undefined;
+  return lastEditor;
 }
 
 /** For a request's `uri`. Without one, the server takes the first workspace folder. */
