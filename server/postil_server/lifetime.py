@@ -25,14 +25,21 @@ def claim_stdio() -> tuple[BinaryIO, BinaryIO]:
 async def parent_gone(client_pid: Callable[[], int | None] = lambda: None) -> None:
     """Returns once our parent has died, or the process that the client named as its own."""
     parent = os.getppid()
-    alive: set[int] = set()
-    while os.getppid() == parent:
-        for pid in {client_pid() or parent, parent}:
-            if _is_running(pid):
-                alive.add(pid)
-            elif pid in alive:  # One that was never seen is in another container.
-                return
+    while True:
         await asyncio.sleep(_POLL_S)
+        if os.getppid() != parent or not all(map(_is_running, {parent, client_pid() or parent} - {0})):
+            return
+
+
+def exists(pid: int) -> bool:
+    """False for a process in another container, which cannot be watched. Cheap enough for a server's start."""
+    if os.name != "posix":
+        return _is_running(pid)
+    try:
+        os.kill(pid, 0)
+    except (OSError, OverflowError) as error:
+        return isinstance(error, PermissionError)
+    return pid > 0
 
 
 def exit_soon(status: int) -> None:

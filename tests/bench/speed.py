@@ -91,14 +91,7 @@ def measure_growth(subjects):
         for name, action in actions.items():
             times = in_turn([partial(action, each) for each in subjects], 200)
             report_growth(f"{name} p50", subjects, list(map(median, times)), 2)
-        with subjects[-1].editor(baselines.EMPTY_PYGLS).wire as empty:
-            ours, theirs = (resident_bytes(wire.process) for wire in (wires[subjects[-1]], empty))
-        row(
-            f"sidecar's memory at {subjects[-1].size:,}",
-            *(f"{n / 2**20:.0f} MiB" for n in (ours, theirs)),
-            ours / theirs,
-            2.5,
-        )
+        report_memory("after queries and saves", subjects[-1], wires[subjects[-1]])
 
 
 def measure_hover(subject):
@@ -114,6 +107,7 @@ def measure_hover(subject):
         compare("hit", "hit")
         compare("miss", "miss")
         compare("while typing", "type_then_hit", pause_s=0.03)
+        report_memory("hovering and typing", subject, ours.wire)
         more = subject.folder / "more.jsonl"
         Corpus(1).write_memories(more, 50_000, anchored=False)
         with subprocess.Popen(
@@ -129,8 +123,8 @@ def measure_against_peer(subject):
     names = (f"saved-{n}" for n in itertools.count())
     with subject.agent() as ours, baselines.start_peer(subject.folder, subject.texts, subject.env) as peer:
         queries = [
-            lambda: ours.call_tool("memory_query", text=subject.question()),
-            lambda: peer.call_tool("search_nodes", query=subject.question()),
+            lambda: ours.call_tool("memory_query", text=subject.phrase()),
+            lambda: peer.call_tool("search_nodes", query=subject.phrase()),
         ]
         saves = [
             lambda: ours.call_tool("memory_save", name=next(names), content=subject.corpus.note()),
@@ -192,6 +186,22 @@ def in_turn(actions, rounds, pause_s=0.0):
 def resident_bytes(process):
     parent = psutil.Process(process.pid)
     return sum(each.memory_info().rss for each in [parent, *parent.children(recursive=True)])
+
+
+def report_memory(when, subject, wire):
+    empty = subject.editor(baselines.EMPTY_PYGLS)
+    with empty.wire:
+        empty.hit()
+        ours, theirs = resident_bytes(wire.process), resident_bytes(empty.wire.process)
+    children = ours - psutil.Process(wire.process.pid).memory_info().rss
+    shown = f"{ours / 2**20:.0f} MiB, {children / 2**20:.0f} of it in children"
+    row(
+        f"sidecar's memory at {subject.size:,}, {when}",
+        shown,
+        f"{theirs / 2**20:.0f} MiB",
+        ours / theirs,
+        2.5,
+    )
 
 
 def report_growth(name, subjects, times, target):

@@ -24,6 +24,7 @@ class Subject:
         self.corpus = Corpus(size)
         self.corpus.write_repository(self.root, size)
         self.texts = self.corpus.write_memories(folder / "memories.jsonl", size)
+        self._quoted = itertools.cycle(self.texts)
 
     def run(self, *arguments):
         return self.execute([POSTIL, *map(str, arguments)])
@@ -36,6 +37,10 @@ class Subject:
 
     def agent(self):
         return Wire.mcp([POSTIL, "mcp"], self.root, env=self.env)
+
+    def phrase(self):
+        """Words that stand together in some memory, since the npm server finds only substrings."""
+        return " ".join(next(self._quoted).split()[1:4])
 
     def question(self):
         return " ".join(self.corpus.words(3))

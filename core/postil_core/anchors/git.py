@@ -5,12 +5,11 @@ import re
 import subprocess
 from pathlib import Path
 
+from postil_core.projects.git_process import start_git
+
 _COMMIT = re.compile(r"[0-9a-f]{7,64}")
-# Asking must not write the index, start a monitor, or make a partial clone fetch from its remote.
-_COMMAND = ("git", "--literal-pathspecs", "-c", "core.fsmonitor=false", "-c", "diff.autoRefreshIndex=false")
-_SETTINGS = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1"}
-# A git hook sets these for the work tree that it runs in, which need not be ours.
-_HOOK_SETTINGS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
+# Paths are never patterns here, and `diff` would write the index to refresh it.
+_OPTIONS = ("--literal-pathspecs", "-c", "diff.autoRefreshIndex=false")
 
 
 class Git:
@@ -73,12 +72,4 @@ class Git:
             self._reader = None
 
     def _start(self, *arguments: str) -> subprocess.Popen[bytes]:
-        inherited = {name: value for name, value in os.environ.items() if name not in _HOOK_SETTINGS}
-        return subprocess.Popen(
-            [*_COMMAND, *arguments],
-            cwd=self.root,
-            env=inherited | _SETTINGS,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-        )
+        return start_git(self.root, *_OPTIONS, *arguments)

@@ -19,7 +19,12 @@ async def append(db: Db, revisions: Sequence[Revision], generation: str | None =
     for revision in revisions:
         revision.depth = depths[revision.rev] = 1 + max((depths[p] for p in revision.parents), default=-1)
     await _insert(db, revisions, held=())
-    await project(db, [revision.memory_id for revision in revisions], generation)
+    if parents:
+        await project(db, [revision.memory_id for revision in revisions], generation)
+    elif revisions:
+        # New memories, as most are, have no other heads to look for and no rows to replace.
+        merged_into = await aliases(db)
+        await _derive(db, [(as_seen_here(each, (), merged_into), 1) for each in revisions], set(), generation)
 
 
 async def receive(db: Db, revisions: Sequence[Revision], held: Collection[str] = ()) -> None:
@@ -55,10 +60,20 @@ async def project(db: Db, memory_ids: Sequence[str], generation: str | None = No
     heads_of = await heads(db, ids)
     held = await held_among(db, ids)
     merged_into = await aliases(db)
-    current = [as_seen_here(leading(heads_of[id_]), held, merged_into) for id_ in ids if id_ in heads_of]
+    current = [
+        (as_seen_here(leading(heads_of[id_]), held, merged_into), len(heads_of[id_]))
+        for id_ in ids
+        if id_ in heads_of
+    ]
+    await _derive(db, current, await remove_derived(db, ids), generation)
 
-    summaries = await remove_derived(db, ids) | {memory.scope for memory in current if memory.is_in_summary}
-    rows = [projection.memory_row(memory, len(heads_of[memory.id])) for memory in current]
+
+async def _derive(
+    db: Db, with_heads: Sequence[tuple[Memory, int]], left: set[str], generation: str | None
+) -> None:
+    """`left` has the scopes whose MEMORY.md had one of these memories before."""
+    current = [memory for memory, _ in with_heads]
+    rows = [projection.memory_row(*pair) for pair in with_heads]
     await db.run_many(projection.INSERT_MEMORY.format(table="memories"), rows)
     links = [row for memory in current for row in projection.link_rows(memory)]
     await db.run_many(projection.INSERT_LINK.format(table="links"), links)
@@ -66,7 +81,7 @@ async def project(db: Db, memory_ids: Sequence[str], generation: str | None = No
         "INSERT INTO changelog (memory_id, scope, head, generation) VALUES (?, ?, ?, ?)",
         [(memory.id, memory.scope, memory.rev, generation) for memory in current],
     )
-    await begin_generation(db, summaries)
+    await begin_generation(db, left | {memory.scope for memory in current if memory.is_in_summary})
 
 
 async def aliases(db: Db) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 from lsprotocol import types
 
+from postil_server import lifetime
 from postil_server.lsp.documents import path_of
 from postil_server.lsp.server import Sidecar
 
@@ -19,6 +20,8 @@ def _register_lifetime(server: Sidecar) -> None:
         server.options = (
             params.initialization_options if isinstance(params.initialization_options, dict) else {}
         )
+        if server.process_id and not lifetime.exists(server.process_id):
+            server.process_id = None
         uris = [folder.uri for folder in params.workspace_folders or []] or [server.workspace.root_uri]
         server.folders = [path for uri in uris if uri and (path := path_of(uri))]
 
