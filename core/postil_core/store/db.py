@@ -53,6 +53,11 @@ class Db:
         with _explained(self.home):
             await self.connection.executescript(sql)
 
+    async def expect_many_writes(self) -> None:
+        """For the rest of a long job. Ids are random, so each batch touches pages all over a large file."""
+        await self.run("PRAGMA cache_size = -256000")
+        await self.run("PRAGMA wal_autocheckpoint = 50000")
+
     async def copy_into(self, target: "Db") -> None:
         with _explained(self.home):
             await self.connection.backup(target.connection)

@@ -136,7 +136,7 @@ class Store:
             # A restored backup is not in WAL mode yet.
             await db.run_script(
                 "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;"
-                "PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY; PRAGMA cache_size = -16000"
+                "PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 8000000"
             )
         except BaseException:
             await db.close()

@@ -22,6 +22,8 @@ from postil_core.sync.outbound import Outbound, batches, occupied, store_hand_ed
 from postil_core.sync.remote import Tip
 from postil_core.sync.repository import ROOT, Repository
 
+Status = Literal["local_only", "up_to_date", "merged", "pushed"]
+
 _PUSH_ATTEMPTS = 4
 
 
@@ -35,7 +37,7 @@ class InitRequest(SyncRequest):
 
 
 class SyncResult(Model):
-    status: Literal["local_only", "up_to_date", "merged", "pushed"]
+    status: Status
     dry_run: bool
     remote: str | None
     incoming: Incoming
@@ -162,14 +164,9 @@ class _Sync:
         paths = await self.repository.changed(before, state.checkpoint, "AM")
         removed = await self.repository.changed(before, state.checkpoint, "D") if before else []
         aliases = await revisions.aliases(db)
+        with_remote: Status = "pushed" if pushed else "up_to_date" if came.is_empty else "merged"
         return SyncResult(
-            status="local_only"
-            if not url
-            else "pushed"
-            if pushed
-            else "up_to_date"
-            if came.is_empty
-            else "merged",
+            status=with_remote if url else "local_only",
             dry_run=self.request.dry_run,
             remote=url and without_credentials(url),
             incoming=came,
