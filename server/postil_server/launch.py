@@ -1,5 +1,8 @@
 """What every front door is started with, and how that becomes a store and a context."""
 
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -33,3 +36,17 @@ class Launch:
         if self.project and (given := Path(self.project).expanduser()).is_dir():
             return Context(store, given.absolute(), **options)
         return Context(store, folder, project_name=self.project, **options)
+
+
+@contextmanager
+def without_pydantic_plugins() -> Iterator[None]:
+    """Looking for them reads every installed package's metadata, and one that is found would see each memory."""
+    name = "PYDANTIC_DISABLE_PLUGINS"
+    was_set = name in os.environ
+    os.environ.setdefault(name, "1")
+    try:
+        yield
+    finally:
+        # The user's editor may be started next, and gets the environment as it was.
+        if not was_set:
+            os.environ.pop(name, None)

@@ -95,7 +95,8 @@ def test_a_terminal_makes_a_person_and_gets_colour_unless_told_otherwise(postil)
     coloured = in_terminal(postil, "list")
     assert "\x1b[1m" in coloured
     assert "\x1b[2J" not in coloured
-    assert "\x1b" not in in_terminal(postil, "list", NO_COLOR="1")
+    for command in (["list"], ["config", "show"]):
+        assert "\x1b" not in in_terminal(postil, *command, NO_COLOR="1")
 
 
 def test_tables_fit_the_window_and_a_pipe_gets_plain_lines(postil):

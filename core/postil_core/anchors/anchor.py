@@ -43,7 +43,7 @@ class Anchor(Sighting):
     linked: str | None = Field(
         None, description="The words in backticks that made it, if it was not asked for."
     )
-    confirmed: list[Sighting] = Field(default_factory=list, description="Later versions that were accepted.")
+    confirmed: list[Sighting] = Field([], description="Later versions that were accepted.")
 
     @property
     def versions(self) -> list[Sighting]:

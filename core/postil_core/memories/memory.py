@@ -27,12 +27,13 @@ TRUST: dict[Source, int] = {
 _DEFAULT_CONFIDENCE: dict[Source, float] = {"manual": 0.9, "agent": 0.6, "import": 0.6, "scan": 0.6}
 
 
+# Lists default to `Field([])`, which pydantic copies: inspecting a factory would slow every start.
 class Provenance(Stored):
     branch: str | None = None
     commit: str | None = None
-    files: list[str] = Field(default_factory=list)
-    commits: list[str] = Field(default_factory=list)
-    captures: list[str] = Field(default_factory=list)
+    files: list[str] = Field([])
+    commits: list[str] = Field([])
+    captures: list[str] = Field([])
 
 
 class Memory(Stored):
@@ -41,14 +42,14 @@ class Memory(Stored):
     name: str
     content: str
     description: str = ""
-    tags: list[str] = Field(default_factory=list)
+    tags: list[str] = Field([])
     type: MemoryType = "project"
     scope: str = Field(description="`global`, or a project's id.")
     source: Source
     confidence: float = Field(ge=0, le=1)
     importance: int = Field(3, ge=1, le=5)
     provenance: Provenance = Field(default_factory=Provenance)
-    anchors: list[Anchor] = Field(default_factory=list)
+    anchors: list[Anchor] = Field([])
     created: str
     updated: str
     expires: str | None = None

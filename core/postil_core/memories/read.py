@@ -20,7 +20,7 @@ class Filtered(Request):
     scope: Scope = Field("auto", description="Where to look; auto is this project and global.")
     all_projects: bool = Field(False, description="Look in every project.")
     type: MemoryType | None = Field(None, description="Only this type.")
-    tag: list[str] = Field(default_factory=list, description="Only memories with every one of these tags.")
+    tag: list[str] = Field([], description="Only memories with every one of these tags.")
     source: Source | None = Field(None, description="Only this source.")
     cursor: str | None = Field(None, description="The nextCursor of the page before.")
 

@@ -143,7 +143,7 @@ def _fit_at(parts: Sequence[Part], room: int, shown: set[str], length: int) -> F
                 break
             lines[index], left = line, left - len(line)
             fitted.ids.update([item.id] if item.id else [])
-        if any(line.strip() for line in lines.values()):
+        if any(line.strip() and not line.startswith("# ") for line in lines.values()):
             fitted.texts.append(title + "".join(lines[index] for index in sorted(lines)))
         if not fitted.whole:
             break

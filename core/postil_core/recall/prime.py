@@ -86,8 +86,7 @@ async def _summary(context: Context, db: Db, scope: str) -> Part:
             items.append(Item(passage.text, verbatim=passage.text))
     if newest and all(item.id != newest.id for item in items):
         items.append(Item(_gist(newest), newest.id, newest.name, first=True))
-    said = any(item.text.strip() and not item.text.startswith("# ") for item in items)
-    return Part(f"MEMORY.md ({_scope_word(scope)})", items if said else [])
+    return Part(f"MEMORY.md ({_scope_word(scope)})", items)
 
 
 async def _sections(

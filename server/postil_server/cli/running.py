@@ -15,9 +15,9 @@ from postil_core.errors import RefusedError
 from postil_core.model import Model
 from postil_core.operations import operations
 from postil_server.cli.parameters import FREE_TEXT, parameters, tidy
+from postil_server.cli.progress import progress_bar
 from postil_server.cli.spec import Spec, launch_options
-from postil_server.cli.terminal import progress_bar
-from postil_server.launch import Launch
+from postil_server.launch import Launch, without_pydantic_plugins
 
 Result = TypeVar("Result")
 
@@ -66,7 +66,8 @@ def as_click_command(spec: Spec) -> click.Command:
 
 
 def run_operation(launch: Launch, name: str, params: Mapping[str, Any]) -> Model:
-    return in_context(launch, lambda context: operations()[name].run(context, params))
+    with without_pydantic_plugins():
+        return in_context(launch, lambda context: operations()[name].run(context, params))
 
 
 def in_context(launch: Launch, work: Callable[[Context], Awaitable[Result]]) -> Result:

@@ -3,8 +3,7 @@
 import os
 import re
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Sequence
 from typing import Any
 
 import click
@@ -50,7 +49,10 @@ def table(headers: Sequence[str], rows: Sequence[Sequence[object]], *, wrap: int
         from rich.table import Table
         from rich.text import Text
 
-        console, drawn = Console(), Table(box=None, pad_edge=False, header_style="dim")
+        console, drawn = (
+            Console(),
+            Table(box=None, pad_edge=False, header_style="" if os.environ.get("NO_COLOR") else "dim"),
+        )
         for index, header in enumerate(headers):
             if index == wrap % len(headers):
                 drawn.add_column(header, overflow="fold")
@@ -65,28 +67,3 @@ def table(headers: Sequence[str], rows: Sequence[Sequence[object]], *, wrap: int
 
 def count_of(count: int, noun: str, plural: str | None = None) -> str:
     return f"{count:,} {noun if count == 1 else plural or f'{noun}s'}"
-
-
-@contextmanager
-def progress_bar() -> Iterator[Callable[[str, int | None, int | None], None]]:
-    """Appears at the first report, and only in a terminal."""
-    with ExitStack() as stack:
-        bars: list[Any] = []
-
-        def report(message: str, done: int | None, total: int | None) -> None:
-            if not sys.stderr.isatty():
-                return
-            if not bars:
-                from rich.console import Console
-                from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
-
-                columns = (TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn())
-                bars.append(
-                    stack.enter_context(Progress(*columns, console=Console(stderr=True), transient=True))
-                )
-                bars[0].add_task(message, total=None)
-            # Set directly, since `update` takes None to mean "as before" and not "unknown".
-            bars[0].tasks[0].total = total
-            bars[0].update(bars[0].task_ids[0], description=message, completed=done or 0)
-
-        yield report
