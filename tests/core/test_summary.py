@@ -71,7 +71,7 @@ Notes
 
 Prose, with a [link](https://example.invalid) and trailing space.\x20
 
-* Starred 北 🧭
+*\xa0Starred 北 🧭
 + Plus, wrapped
   over two lines
 1. Numbered

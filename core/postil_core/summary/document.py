@@ -13,7 +13,8 @@ SHORT_ID_CHARS = 10
 ID_COMMENT = re.compile(r" ?<!--\s*id:\s*([0-9a-f]{10})\s*-->")
 _STAMP = re.compile(r"<!-- postil generation (\d{1,18}-[0-9a-f]+)\b[^>]*-->")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
-_MARKER = re.compile(r"([ \t]*)(?:[-*+]|\d{1,9}[.)])(?:[ \t]|$)")
+# A no-break space after the marker comes with pasted text, and cannot be seen.
+_MARKER = re.compile(r"([ \t]*)(?:[-*+]|\d{1,9}[.)])(?:[ \t\xa0]|$)")
 _FENCE = re.compile(r"([ \t]*)(`{3,}(?!.*`)|~{3,})")
 _RULE = re.compile(r"\s*([-*_])(?:\s*\1){2,}\s*")
 _BARE_LINK = re.compile(r"\[[^]]*]\((?!\w+://)[^)]*\)|\[\[[^]]+]]")
