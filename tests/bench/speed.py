@@ -108,6 +108,7 @@ def measure_hover(subject):
         compare("miss", "miss")
         compare("while typing", "type_then_hit", pause_s=0.03)
         report_memory("hovering and typing", subject, ours.wire)
+        report_idle(subject, ours.wire)
         more = subject.folder / "more.jsonl"
         Corpus(1).write_memories(more, 50_000, anchored=False)
         with subprocess.Popen(
@@ -201,6 +202,16 @@ def report_memory(when, subject, wire):
         f"{theirs / 2**20:.0f} MiB",
         ours / theirs,
         2.5,
+    )
+
+
+def report_idle(subject, wire, span_s=15):
+    process = psutil.Process(wire.process.pid)
+    time.sleep(2)
+    process.cpu_percent()
+    time.sleep(span_s)
+    print(
+        f"| idle sidecar at {subject.size:,} | {process.cpu_percent():.1f}% of a core | | | | |", flush=True
     )
 
 
