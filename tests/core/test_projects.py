@@ -117,6 +117,25 @@ def test_link_brings_memories_bullets_and_topic_files_along(postil, tmp_path):
     assert postil("list")["total"] == 2
 
 
+def test_link_overwrites_no_topic_file(postil, tmp_path):
+    (tmp_path / "stray").mkdir()
+    stray = postil.at(tmp_path / "stray")
+    postil("add", NOTE)
+    stray("add", "Tiles are cached")
+    old, new, stray_id = stray.summary.parent, postil.summary.parent, project_id(stray)
+    (new / "notes.md").write_text("ours")
+    for name in ("notes.md", "api/notes.md", "web/notes.md"):
+        (old / name).parent.mkdir(exist_ok=True)
+        (old / name).write_text(name)
+    stray("project", "link", project_id(postil))
+    assert {file.relative_to(new).as_posix(): file.read_text() for file in new.rglob("notes*.md")} == {
+        "notes.md": "ours",
+        f"notes-{stray_id}.md": "notes.md",
+        "api/notes.md": "api/notes.md",
+        "web/notes.md": "web/notes.md",
+    }
+
+
 def test_a_remotes_credentials_reach_no_file(postil, repo):
     repo.git("remote", "add", "origin", f"https://x:{made_up_token()}@example.invalid/a/shop.git")
     postil("add", NOTE)

@@ -63,9 +63,12 @@ async def link(context: Context, request: LinkRequest) -> LinkResult:
 async def fuse(db: Db, project_id: str, into: str) -> int:
     """Join two projects. Topic files move along; the old MEMORY.md keeps its prose and loses its bullets."""
     moved = await projects.merge(db, project_id, into)
-    folder = make_private_dir(db.home.memory_dir(into))
-    for topic in topic_files(db.home.memory_dir(project_id)):
-        taken = (folder / topic.name).exists()
-        topic.rename(folder / (f"{topic.stem}-{project_id}.md" if taken else topic.name))
+    old, new = db.home.memory_dir(project_id), db.home.memory_dir(into)
+    for topic in topic_files(old):
+        target = new / topic.relative_to(old)
+        while target.exists():
+            target = target.with_name(f"{target.stem}-{project_id}.md")
+        make_private_dir(target.parent)
+        topic.rename(target)
     await identify.write_metadata(db, into)
     return moved
