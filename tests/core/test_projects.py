@@ -136,6 +136,13 @@ def test_link_overwrites_no_topic_file(postil, tmp_path):
     }
 
 
+@pytest.mark.parametrize("login", ["{}", "{}:x", "x:{}"])
+def test_a_remote_without_a_path_loses_its_credentials_too(postil, repo, login):
+    repo.git("remote", "add", "origin", f"https://{login.format(made_up_token())}@example.invalid")
+    postil("add", NOTE)
+    assert postil("project", "list")["projects"][0]["keys"] == ["remote:example.invalid"]
+
+
 def test_a_remotes_credentials_reach_no_file(postil, repo):
     repo.git("remote", "add", "origin", f"https://x:{made_up_token()}@example.invalid/a/shop.git")
     postil("add", NOTE)
