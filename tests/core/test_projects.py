@@ -143,6 +143,19 @@ def test_a_remote_without_a_path_loses_its_credentials_too(postil, repo, login):
     assert postil("project", "list")["projects"][0]["keys"] == ["remote:example.invalid"]
 
 
+def test_a_partial_clone_in_a_known_folder_is_not_made_to_fetch(postil, repo, tmp_path):
+    postil("add", NOTE)
+    origin = Repo.create(tmp_path / "origin")
+    origin.commit({"other.py": ""})
+    origin.git("config", "uploadpack.allowFilter", "true")
+    shutil.rmtree(repo.root)
+    origin.git("clone", "-q", "--filter=blob:none", origin.root.as_uri(), repo.root)
+    fetched = tmp_path / "fetched"
+    repo.git("config", "remote.origin.uploadpack", f"touch '{fetched}'; git-upload-pack")
+    assert postil.contents("list") == []
+    assert not fetched.exists()
+
+
 def test_a_remotes_credentials_reach_no_file(postil, repo):
     repo.git("remote", "add", "origin", f"https://x:{made_up_token()}@example.invalid/a/shop.git")
     postil("add", NOTE)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from postil_core.files import signature
+from postil_core.projects.git_process import READING_SETTINGS
 from postil_core.projects.worktree import WorkTree
 
 log = logging.getLogger(__name__)
@@ -73,10 +74,10 @@ def _git(tree: WorkTree, *arguments: object) -> str:
     os.environ.setdefault("GIT_PYTHON_REFRESH", "quiet")
     import git
 
+    runner = git.Git(tree.root)
+    runner.update_environment(**READING_SETTINGS)
     try:
-        output = git.Git(tree.root).execute(
-            ["git", *map(str, arguments)], as_process=False, stdout_as_string=True
-        )
+        output = runner.execute(["git", *map(str, arguments)], as_process=False, stdout_as_string=True)
     except git.GitError as error:
         log.debug("git %s: %s", arguments[0], type(error).__name__)
         return ""

@@ -10,7 +10,7 @@ from pathlib import Path
 # A repository's own config may name programs for these, and reading must run none of them.
 _COMMAND = ("git", "-c", "core.fsmonitor=false", "-c", "log.showSignature=false")
 # Asking must not write the index, or make a partial clone fetch from its remote.
-_SETTINGS = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1"}
+READING_SETTINGS = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1"}
 # A git hook sets these for the work tree that it runs in, which need not be this one.
 _HOOK_SETTINGS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
 
@@ -19,5 +19,10 @@ def start_git(root: Path, *arguments: str, stderr: int = subprocess.DEVNULL) -> 
     inherited = {name: value for name, value in os.environ.items() if name not in _HOOK_SETTINGS}
     pipe = subprocess.PIPE
     return subprocess.Popen(
-        [*_COMMAND, *arguments], cwd=root, env=inherited | _SETTINGS, stdin=pipe, stdout=pipe, stderr=stderr
+        [*_COMMAND, *arguments],
+        cwd=root,
+        env=inherited | READING_SETTINGS,
+        stdin=pipe,
+        stdout=pipe,
+        stderr=stderr,
     )
