@@ -18,7 +18,6 @@ Status = Literal[
     "similar_found",
     "proposed",
 ]
-UNDECIDED: tuple[Status, ...] = ("duplicate_found", "similar_found", "proposed")
 
 
 class WriteWarning(Model):
