@@ -14,6 +14,7 @@ from postil_core.errors import PostilError
 from postil_core.store.home import Home
 
 BUSY_TIMEOUT_S = 30
+EACH = "(SELECT value FROM json_each(?))"
 
 Row = tuple[Any, ...]
 
@@ -79,7 +80,7 @@ class Db:
 
 
 def each(values: Iterable[str]) -> str:
-    """The parameter for `IN (SELECT value FROM json_each(?))`, which takes a list of any length."""
+    """The parameter for `IN {EACH}`, which takes a list of any length."""
     return json.dumps(list(values))
 
 

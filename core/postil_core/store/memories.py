@@ -6,9 +6,8 @@ from typing import Literal
 
 from postil_core import clock
 from postil_core.memories.memory import Memory, MemoryType, Source
-from postil_core.store.db import Db, each
+from postil_core.store.db import EACH, Db, each
 
-_ANY = "(SELECT value FROM json_each(?))"
 _UNEXPIRED = "(expires IS NULL OR expires > ?)"
 
 
@@ -28,7 +27,7 @@ class Filter:
 
 async def by_ids(db: Db, ids: Collection[str]) -> dict[str, Memory]:
     """Retired and expired memories too."""
-    return {memory.id: memory for memory in await _select(db, f"id IN {_ANY}", each(ids))} if ids else {}
+    return {memory.id: memory for memory in await _select(db, f"id IN {EACH}", each(ids))} if ids else {}
 
 
 async def by_id_prefixes(db: Db, prefixes: Collection[str]) -> list[Memory]:
@@ -42,18 +41,18 @@ async def by_id_prefixes(db: Db, prefixes: Collection[str]) -> list[Memory]:
 async def by_names(db: Db, scopes: Sequence[str], names: Collection[str]) -> list[Memory]:
     """Retired and expired memories too."""
     return (
-        await _select(db, f"name IN {_ANY} AND scope IN {_ANY}", each(names), each(scopes)) if names else []
+        await _select(db, f"name IN {EACH} AND scope IN {EACH}", each(names), each(scopes)) if names else []
     )
 
 
 async def names_in_use(db: Db, names: Collection[str]) -> set[tuple[str, str]]:
     """Pairs of scope and name."""
-    return set(await db.all(f"SELECT scope, name FROM memories WHERE name IN {_ANY}", each(names)))
+    return set(await db.all(f"SELECT scope, name FROM memories WHERE name IN {EACH}", each(names)))
 
 
 async def by_digests(db: Db, digests: Collection[str]) -> list[Memory]:
     """Memories of any scope and life whose `content_digest` is one of these."""
-    return await _select(db, f"digest IN {_ANY}", each(digests)) if digests else []
+    return await _select(db, f"digest IN {EACH}", each(digests)) if digests else []
 
 
 async def pinned(db: Db, scope: str) -> list[Memory]:
@@ -68,14 +67,14 @@ async def newest_pinned(db: Db, scope: str) -> Memory | None:
 
 
 async def pinned_ids(db: Db, scopes: Sequence[str], type_: MemoryType) -> list[str]:
-    sql = f"SELECT id FROM memories WHERE pinned = 1 AND scope IN {_ANY} AND type = ? AND {_UNEXPIRED}"
+    sql = f"SELECT id FROM memories WHERE pinned = 1 AND scope IN {EACH} AND type = ? AND {_UNEXPIRED}"
     return await db.column(sql, each(scopes), type_, clock.stamp())
 
 
 async def searchable(db: Db, ids: Collection[str]) -> list[Memory]:
     """Those that belong in the index, as they are stored: without the edits laid over a reader."""
     return _parsed(
-        await db.column(f"SELECT snapshot FROM main.memories WHERE id IN {_ANY} AND +retired = 0", each(ids))
+        await db.column(f"SELECT snapshot FROM main.memories WHERE id IN {EACH} AND +retired = 0", each(ids))
     )
 
 
@@ -129,7 +128,7 @@ async def primeable_counts(db: Db, scopes: Sequence[str]) -> dict[tuple[str, Mem
     rows = await db.all(
         "SELECT scope, type, sum(count) FROM (SELECT scope, type, count FROM tallies UNION ALL"
         " SELECT scope, type, -1 FROM memories WHERE expires <= ? AND +retired = 0 AND +secret = 0)"
-        f" WHERE scope IN {_ANY} GROUP BY scope, type",
+        f" WHERE scope IN {EACH} GROUP BY scope, type",
         *(clock.stamp(), each(scopes)),
     )
     return {(scope, type_): total for scope, type_, total in rows}
@@ -140,7 +139,7 @@ async def count_uses(db: Db, ids: Sequence[str]) -> None:
         "INSERT INTO uses VALUES (?1, 1, ?2) ON CONFLICT DO UPDATE SET count = count + 1, last_used = ?2",
         [(id_, clock.stamp()) for id_ in ids],
     )
-    await db.run(f"UPDATE memories SET uses = uses + 1 WHERE id IN {_ANY}", each(ids))
+    await db.run(f"UPDATE memories SET uses = uses + 1 WHERE id IN {EACH}", each(ids))
 
 
 async def use_count(db: Db, memory_id: str) -> int:
@@ -154,7 +153,7 @@ def _conditions(wanted: Filter, scope: str = "scope") -> tuple[str, list[object]
     tagged = "id IN (SELECT memory_id FROM links WHERE kind = 'tag' AND target = ?)"
     clauses: list[tuple[str, object]] = [
         (life, clock.stamp()),
-        (f"{scope} IN {_ANY}", each(wanted.scopes) if wanted.scopes else None),
+        (f"{scope} IN {EACH}", each(wanted.scopes) if wanted.scopes else None),
         ("type = ?", wanted.type),
         ("source = ?", wanted.source),
         ("updated >= ?", wanted.since),

@@ -7,9 +7,7 @@ from postil_core.gates.secrets import redact
 from postil_core.memories.memory import Memory
 from postil_core.memories.revision import Revision, leading
 from postil_core.store import projection
-from postil_core.store.db import Db, each
-
-_IDS = "(SELECT value FROM json_each(?))"
+from postil_core.store.db import EACH, Db, each
 
 
 async def append(db: Db, revisions: Sequence[Revision], generation: str | None = None) -> None:
@@ -37,7 +35,7 @@ async def unknown(db: Db, revisions: Sequence[Revision]) -> list[Revision]:
     """Those that would be news here. A purge beats any revision, and an original beats its lowered copy."""
     lowered: dict[str, bool] = dict(
         await db.all(
-            f"SELECT rev, json_extract(body, '$.lowered') FROM revisions WHERE rev IN {_IDS}",
+            f"SELECT rev, json_extract(body, '$.lowered') FROM revisions WHERE rev IN {EACH}",
             each(revision.rev for revision in revisions),
         )
     )
@@ -105,9 +103,9 @@ def as_seen_here(revision: Revision, held: Collection[str], merged_into: dict[st
 
 async def remove_derived(db: Db, memory_ids: Sequence[str]) -> set[str]:
     """Returns the scopes in whose MEMORY.md one of these memories stood."""
-    rows = await db.all(f"DELETE FROM memories WHERE id IN {_IDS} RETURNING scope, pinned", each(memory_ids))
+    rows = await db.all(f"DELETE FROM memories WHERE id IN {EACH} RETURNING scope, pinned", each(memory_ids))
     if rows:
-        await db.run(f"DELETE FROM links WHERE memory_id IN {_IDS}", each(memory_ids))
+        await db.run(f"DELETE FROM links WHERE memory_id IN {EACH}", each(memory_ids))
     return {scope for scope, pinned in rows if pinned}
 
 
@@ -122,7 +120,7 @@ async def begin_generation(db: Db, scopes: Collection[str]) -> None:
 async def heads(db: Db, memory_ids: Sequence[str]) -> dict[str, list[Revision]]:
     """Each memory's revisions that no other follows. More than one is an ambiguity."""
     bodies = await db.column(
-        f"SELECT body FROM revisions r WHERE memory_id IN {_IDS} AND NOT EXISTS"
+        f"SELECT body FROM revisions r WHERE memory_id IN {EACH} AND NOT EXISTS"
         " (SELECT 1 FROM parents p WHERE p.memory_id = r.memory_id AND p.parent = r.rev)",
         each(memory_ids),
     )
@@ -134,24 +132,24 @@ async def heads(db: Db, memory_ids: Sequence[str]) -> dict[str, list[Revision]]:
 
 async def history(db: Db, memory_ids: Sequence[str]) -> list[Revision]:
     """Every revision of these memories, parents before their children."""
-    bodies = await db.column(f"SELECT body FROM revisions WHERE memory_id IN {_IDS}", each(memory_ids))
+    bodies = await db.column(f"SELECT body FROM revisions WHERE memory_id IN {EACH}", each(memory_ids))
     return sorted(map(Revision.model_validate_json, bodies), key=lambda r: (r.memory_id, r.depth, r.rev))
 
 
 async def by_rev(db: Db, revs: Sequence[str]) -> list[Revision]:
-    bodies = await db.column(f"SELECT body FROM revisions WHERE rev IN {_IDS}", each(revs)) if revs else []
+    bodies = await db.column(f"SELECT body FROM revisions WHERE rev IN {EACH}", each(revs)) if revs else []
     return [Revision.model_validate_json(body) for body in bodies]
 
 
 async def held_among(db: Db, memory_ids: Sequence[str]) -> set[str]:
     return set(
-        await db.column(f"SELECT rev FROM revisions WHERE memory_id IN {_IDS} AND held", each(memory_ids))
+        await db.column(f"SELECT rev FROM revisions WHERE memory_id IN {EACH} AND held", each(memory_ids))
     )
 
 
 async def purged_among(db: Db, memory_ids: Sequence[str]) -> set[str]:
     return set(
-        await db.column(f"SELECT memory_id FROM tombstones WHERE memory_id IN {_IDS}", each(memory_ids))
+        await db.column(f"SELECT memory_id FROM tombstones WHERE memory_id IN {EACH}", each(memory_ids))
     )
 
 

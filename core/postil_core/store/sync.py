@@ -6,9 +6,7 @@ from typing import NamedTuple
 from postil_core import clock
 from postil_core.memories.memory import Memory
 from postil_core.memories.revision import Revision
-from postil_core.store.db import Db, each
-
-_ANY = "(SELECT value FROM json_each(?))"
+from postil_core.store.db import EACH, Db, each
 
 
 class LookAlike(NamedTuple):
@@ -47,7 +45,7 @@ async def all_ids(db: Db) -> list[str]:
 
 async def purge_scopes(db: Db, memory_ids: Collection[str]) -> dict[str, str]:
     return dict(
-        await db.all(f"SELECT memory_id, scope FROM tombstones WHERE memory_id IN {_ANY}", each(memory_ids))
+        await db.all(f"SELECT memory_id, scope FROM tombstones WHERE memory_id IN {EACH}", each(memory_ids))
     )
 
 
@@ -74,7 +72,7 @@ async def namesakes(db: Db) -> list[list[Memory]]:
 async def arrival_order(db: Db, memory_ids: Collection[str]) -> list[str]:
     """These memories' revs, in the order in which this store came to have them."""
     return await db.column(
-        f"SELECT rev FROM revisions WHERE memory_id IN {_ANY} ORDER BY rowid", each(memory_ids)
+        f"SELECT rev FROM revisions WHERE memory_id IN {EACH} ORDER BY rowid", each(memory_ids)
     )
 
 
