@@ -8,12 +8,12 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_FOREIGN_FOLDERS = _words(
+_SECRET_FOLDERS = _words(".ssh .gnupg .aws .kube .docker .secrets .postil .git")
+_FOREIGN_FOLDERS = _SECRET_FOLDERS | _words(
     """node_modules bower_components jspm_packages vendor vendors vendored _vendor third_party third-party
-    thirdparty 3rdparty site-packages pods carthage .venv venv .tox .nox .yarn .git .hg .svn
+    thirdparty 3rdparty site-packages pods carthage .venv venv .tox .nox .yarn .hg .svn
     dist generated _generated __generated__ __pycache__ __snapshots__ _build _site htmlcov .next .nuxt
-    .svelte-kit .gradle .terraform .cache .mypy_cache .pytest_cache .ruff_cache .idea
-    .ssh .gnupg .aws .kube .docker .secrets .postil"""
+    .svelte-kit .gradle .terraform .cache .mypy_cache .pytest_cache .ruff_cache .idea"""
 )
 # Deeper down, these are ordinary names for source folders.
 _TOP_OUTPUT_FOLDERS = _words("build out target coverage secrets")
@@ -55,7 +55,9 @@ def is_excluded_path(path: str) -> bool:
 
 
 def bears_secrets(path: str) -> bool:
-    return bool(_SECRET_NAME.search(path.lower().rpartition("/")[2]))
+    *folders, name = path.lower().split("/")
+    is_in_secret_folder = folders[:1] == ["secrets"] or not _SECRET_FOLDERS.isdisjoint(folders)
+    return is_in_secret_folder or bool(_SECRET_NAME.search(name))
 
 
 def is_excluded_folder(name: str, depth: int) -> bool:

@@ -130,3 +130,12 @@ def test_a_secret_in_the_code_reaches_no_file(postil, repo, place):
     for secret in (token, key_line, "plainword"):
         assert secret not in shown
         assert not postil.files_holding(secret)
+
+
+@pytest.mark.parametrize("path", ["secrets/db.txt", ".secrets/db", "ops/.kube/config"])
+def test_a_file_in_a_folder_of_secrets_is_anchored_without_its_text(postil, repo, path):
+    repo.write({path: "plainword\n"})
+    postil("save", "--name", "n", "--content", f"The staging login is kept in `{path}`.")
+    assert [anchor["path"] for anchor in postil("get", "n")["anchors"]] == [path]
+    assert "plainword" not in str(postil("diff", "n"))
+    assert not postil.files_holding("plainword")
