@@ -123,7 +123,8 @@ def _safe_line(text: str, root: Path) -> str:
     """Redacted before it is cut, since half a secret is not recognised. The root means nothing on another machine."""
     for name, value in os.environ.items():
         if len(value) >= _SHORTEST_SECRET and _SECRET_VARIABLE.search(name):
-            text = text.replace(value, REDACTED)
+            # The second is how `shlex.join` spells a value that holds a quote.
+            text = text.replace(value, REDACTED).replace(value.replace("'", "'\"'\"'"), REDACTED)
     text = redact(" ".join("".join(each if each.isprintable() else " " for each in text).split()))
     text = text.replace(f"{root}{os.sep}", "")
     return text if len(text) <= _LINE_CHARS else f"{text[: _LINE_CHARS - 1]}…"

@@ -289,6 +289,14 @@ def test_no_secret_reaches_the_store(shop, postil, monkeypatch):
     assert postil.files_holding(token) == postil.files_holding(plain) == []
 
 
+def test_a_password_with_a_quote_is_hidden_in_a_command(shop, postil, monkeypatch):
+    password = "it's-" + "horse-battery"
+    monkeypatch.setenv("SHOP_PASSWORD", password)
+    assert postil.run("run", "--test", sys.executable, "-Bc", "raise SystemExit(1)", password).status == 1
+    assert "[REDACTED]" in shop.status()["window"]["commands"][-1]["command"]
+    assert not postil.files_holding("horse-battery")
+
+
 def test_a_purge_takes_a_waiting_note_with_it(shop, postil):
     postil("watch", "note", "Totals are counted in cents")
     saved = postil("add", "Totals are counted in cents")
