@@ -14,7 +14,7 @@ from postil_core import limits
 from postil_core.files import encoding_of, unify_line_ends
 from postil_core.gates.secrets import find_secrets
 from postil_core.repo.exclusions import is_excluded_folder, is_excluded_path, is_excluded_text
-from postil_core.repo.git import is_under_git, read_git
+from postil_core.repo.git import is_under_git, read_blob, read_git
 from postil_core.repo.settings import RepoSettings
 
 _MARKED_FOREIGN = [
@@ -60,6 +60,16 @@ def read_file(root: Path, path: str) -> FileText | None:
             data = file.read(limits.PARSED_SOURCE_BYTES + 1)
     except OSError:
         return None
+    return _decoded(path, data)
+
+
+def read_committed(root: Path, commit: str, path: str) -> FileText | None:
+    """As `read_file` would read it if that commit were checked out."""
+    data = read_blob(root, commit, path)
+    return _decoded(path, data[: limits.PARSED_SOURCE_BYTES + 1]) if data else None
+
+
+def _decoded(path: str, data: bytes) -> FileText | None:
     mark, encoding = encoding_of(data)
     # A stray Latin-1 byte in a comment should not hide a file, and nothing here is written back.
     text = unify_line_ends(data[len(mark) :].decode(encoding, errors="replace"))

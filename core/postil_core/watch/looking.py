@@ -10,7 +10,7 @@ from itertools import groupby
 
 from postil_core.gates.secrets import redact
 from postil_core.projects.worktree import WorkTree
-from postil_core.repo.listing import is_readable, may_be_named, read_file
+from postil_core.repo.listing import is_readable, may_be_named, read_committed, read_file
 from postil_core.repo.settings import load_settings
 from postil_core.watch import tree
 from postil_core.watch.messages import durable_text
@@ -158,5 +158,5 @@ class _Look:
         return outline_of(path, file.text, known) if file else None
 
     def _committed(self, commit: str | None, path: str) -> Outline | None:
-        text = tree.text_at(self._root, commit, path)
-        return outline_of(path, text) if text else None
+        file = read_committed(self._root, commit, path) if commit else None
+        return outline_of(path, file.text) if file else None

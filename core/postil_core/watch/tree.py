@@ -5,12 +5,10 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from postil_core import limits
 from postil_core.code.tokens import digest_of
 from postil_core.errors import PostilError
 from postil_core.files import unify_line_ends
 from postil_core.projects.worktree import WorkTree
-from postil_core.repo.exclusions import is_excluded_text
 from postil_core.repo.git import ask_git, read_git
 from postil_core.watch.window import Position
 
@@ -97,14 +95,6 @@ def changed_paths(root: Path, old: str | None, new: str | None) -> list[str]:
     command = ("diff-tree", "--no-renames", old, new) if old and new else ("ls-tree", old or new or "")
     listed = ask_git(root, command[0], "-r", "-z", "--name-only", *command[1:])
     return [path for path in (listed or "").split("\0") if path]
-
-
-def text_at(root: Path, commit: str | None, path: str) -> str | None:
-    """A committed file, as `repo.listing.read_file` would read it from disk."""
-    blob = ask_git(root, "cat-file", "blob", f"{commit}:{path}") if commit else None
-    data = (blob or "").encode()[: limits.PARSED_SOURCE_BYTES + 1]
-    text = unify_line_ends(data.decode("utf-8-sig", errors="replace"))
-    return text if text.strip() and not is_excluded_text(path, text) else None
 
 
 def message_of(root: Path, commit: str) -> str:

@@ -263,6 +263,14 @@ def test_a_repository_with_no_commit_and_a_subfolder(tmp_path, postil, repo):
     assert places(Shop(fresh, postil).memories()[0]) == [("my src/北.py", "total")]
 
 
+def test_a_committed_file_is_read_in_its_own_encoding(shop):
+    shop.repo.commit({"wide.py": CART.encode("utf-16")})
+    shop.flush()
+    shop.flush()
+    shop.repo.write({"wide.py": FIXED.encode("utf-16")})
+    assert shop.status()["window"]["symbols"] == ["wide.py::Cart.total"]
+
+
 def test_each_work_tree_has_its_own_window(shop, postil, tmp_path):
     shop.repo.git("worktree", "add", "-q", tmp_path / "linked")
     postil.at(tmp_path / "linked")("watch", "note", "Round last")
