@@ -2,10 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from postil_core.code.changes import changed_definitions, only_formatting
+from postil_core.anchors.file import File
 from postil_core.code.languages import language_for
 from postil_core.code.source import parse
 from postil_core.limits import PARSED_SOURCE_BYTES
+from postil_core.watch.outline import outline_of
+from postil_core.watch.window import compare
 
 # path: (text, definitions as kind:symbol, imports as module|name|local)
 SAMPLES = {
@@ -131,6 +133,10 @@ def test_deep_nesting_does_not_overflow():
     assert len(parse("a.py", "X = " + "1 + " * 5000 + "1").definitions[0].tokens) > 10_000
 
 
+def only_formatting(path, before, after):
+    return File(path, before.encode()).tokens.texts == File(path, after.encode()).tokens.texts
+
+
 @pytest.mark.parametrize(
     ("path", "before", "after"),
     [
@@ -184,4 +190,5 @@ def test_meaning_is_a_change(path, before, after):
 def test_the_innermost_changed_definitions_are_named():
     before = "class Cart:\n    def total(self): return 1\n    def size(self): return 2\n"
     after = before.replace("1", "5").replace("return 2", "return (2)") + "def new(): pass\n"
-    assert [d.symbol for d in changed_definitions("a.py", before, after)] == ["Cart.total", "new"]
+    (change,) = compare({"a.py": outline_of("a.py", before)}, {"a.py": outline_of("a.py", after)})
+    assert change.symbols == ["Cart.total", "new"]
