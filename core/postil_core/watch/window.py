@@ -1,6 +1,6 @@
 """The task window: what has happened in one work tree since something was last kept.
 
-It holds digests and names, never source text or a command's output.
+Of code it holds digests and names, never the text; of a command's output, one redacted line at most.
 """
 
 from datetime import datetime
