@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from postil_core import limits
+from postil_core.anchors.anchor import Anchor
 from postil_core.memories.memory import TRUST, Memory, content_digest
 from postil_core.memories.revision import Revision
 from postil_core.store import revisions, sync
@@ -49,12 +50,9 @@ def _folded(twins: Sequence[Revision]) -> list[Revision]:
     """The most trusted takes over the others' tags, anchors and pins, and supersedes them."""
     keeper, *others = sorted(twins, key=lambda head: (-TRUST[head.snapshot.source], head.memory_id))
     snapshots = [head.snapshot for head in (keeper, *others)]
-    anchors = {
-        (anchor.path, anchor.symbol): anchor for each in reversed(snapshots) for anchor in each.anchors
-    }
     gathered = {
         "tags": list(dict.fromkeys(tag for each in snapshots for tag in each.tags))[: limits.TAGS],
-        "anchors": list(anchors.values()),
+        "anchors": _anchors_of(snapshots),
         "description": next((each.description for each in snapshots if each.description), ""),
         "pinned": any(each.pinned for each in snapshots),
         "protected": any(each.protected for each in snapshots),
@@ -66,3 +64,14 @@ def _folded(twins: Sequence[Revision]) -> list[Revision]:
         derived([keeper], keeper.snapshot.model_copy(update=gathered), settled),
         *(derived([other], other.snapshot.model_copy(update=ended), settled) for other in others),
     ]
+
+
+def _anchors_of(snapshots: Sequence[Memory]) -> list[Anchor]:
+    """Each place as the first to name it saw it. A symbol has an anchor for each of its overloads."""
+    places: dict[tuple[str, str | int | None], list[Anchor]] = {}
+    for memory in reversed(snapshots):
+        own: dict[tuple[str, str | int | None], list[Anchor]] = {}
+        for anchor in memory.anchors:
+            own.setdefault((anchor.path, anchor.symbol or anchor.line), []).append(anchor)
+        places |= own
+    return [anchor for anchors in places.values() for anchor in anchors]

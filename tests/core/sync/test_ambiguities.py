@@ -168,6 +168,15 @@ def test_one_note_saved_on_both_machines_becomes_one_with_the_higher_trust(lapto
     assert are_at_rest(laptop, desktop) and laptop("ambiguity", "list")["ambiguities"] == []
 
 
+def test_one_note_saved_on_both_machines_keeps_its_anchors_on_other_lines(laptop, desktop):
+    for machine, line in ((laptop, 1), (desktop, 3)):
+        (machine.cwd / "prices.txt").write_text("apples 120\npears 95\nplums 310\n")
+        machine.save("cents", "Prices are whole cents", "--at", f"prices.txt:{line}")
+    settle(laptop, desktop)
+    (kept,) = desktop("query", "cents")["results"]
+    assert sorted(anchor["line"] for anchor in desktop("get", kept["id"])["anchors"]) == [1, 3]
+
+
 def test_no_side_is_lost_to_trust_and_only_a_person_decides_on_a_persons_words(laptop, desktop):
     laptop.update("retries", FIVE, person=True)
     desktop.update("retries", "fetch_tile retries twice")
