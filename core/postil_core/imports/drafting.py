@@ -79,10 +79,9 @@ class Drafter:
             return memory
         placed = await anchors_for(self.context, "", item.places) if item.places else []
         named = self.linker.anchors(memory.content, source.folder) if self.linker else []
-        anchors: dict[tuple[str, str | None], Anchor] = {}
-        for anchor in (*placed, *memory.anchors, *named):
-            anchors.setdefault((anchor.path, anchor.symbol), anchor)
-        memory.anchors = list(anchors.values())
+        given = [*placed, *memory.anchors]
+        taken = {(anchor.path, anchor.symbol) for anchor in given}
+        memory.anchors = [*given, *(link for link in named if (link.path, link.symbol) not in taken)]
         return memory
 
 

@@ -291,3 +291,11 @@ def test_an_editor_can_preview_and_import(sidecar, postil, repo):
     [source] = sidecar.request("memory/import", {"discover": True})["sources"]
     assert not postil.home.exists()
     assert counts(sidecar.request("memory/import", {"files": [source["path"]]})) == {"saved": 1}
+
+
+def test_a_symbol_means_all_of_its_overloads(postil, repo):
+    methods = "  int add(int n) { return n; }\n  int add(String n) { return n.length(); }\n"
+    row = {"name": "adding", "content": "Both ways of adding must agree", "at": "A.java::A.add"}
+    repo.commit({"A.java": f"class A {{\n{methods}}}\n", "notes.jsonl": lines(row)})
+    assert counts(postil("import", "notes.jsonl")) == {"saved": 1}
+    assert sorted(anchor["line"] for anchor in postil("get", "adding")["anchors"]) == [2, 3]
