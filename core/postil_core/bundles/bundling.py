@@ -134,13 +134,13 @@ async def _pack(outbound: Outbound, file: Path) -> list[str]:
     """Returns the paths that went in. The file is never half there."""
     scratch = file.with_name(f".{file.name}.{os.urandom(4).hex()}.tmp")
     try:
-        with (
-            open(scratch, "wb", opener=private_opener) as stream,
-            packing(stream, [*outbound.scopes]) as packer,
-        ):
-            packer.add(await other_files(outbound))
-            async for files in memory_files(outbound):
-                packer.add(files)
+        with open(scratch, "wb", opener=private_opener) as stream:
+            with packing(stream, [*outbound.scopes]) as packer:
+                packer.add(await other_files(outbound))
+                async for files in memory_files(outbound):
+                    packer.add(files)
+            stream.flush()
+            os.fsync(stream.fileno())
         scratch.replace(file)
     finally:
         scratch.unlink(missing_ok=True)
