@@ -1,5 +1,6 @@
 """The scripts that a runbook names: where each one is, and whether it can be relied on."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -45,7 +46,11 @@ def _on_shelf(script: Script, shelf: Shelf, scopes: list[str]) -> Found:
 
 
 def _in_repository(script: Script, root: Path | None) -> Found:
-    if root is None or not (file := root / script.path).is_file() or not file.resolve().is_relative_to(root):
+    if (
+        root is None
+        or not os.path.isfile(file := root / script.path)  # noqa: PTH113 - never raises
+        or not file.resolve().is_relative_to(root)
+    ):
         return Found(script, trouble="is not a file in this repository")
     matches = script.checksum is None or script.checksum == checksum_of(file.read_bytes())
     return Found(script, file, None if matches else _OTHER_CHECKSUM)

@@ -147,3 +147,9 @@ def test_two_different_runbooks_are_not_taken_for_duplicates(postil):
     for name, content in {"lint": runbook("Lint", "ruff check"), "docs": runbook("Docs", "mkdocs")}.items():
         saved = postil("save", "--name", name, "--type", "workflow", "--tags", "ci", "--content", content)
         assert (saved["status"], saved["warnings"]) == ("saved", [])
+
+
+def test_a_script_whose_name_is_too_long_for_a_file_is_a_problem(postil):
+    content = runbook("Fix CI", reusable_scripts=[{"path": "build " * 60, "owner": "repo"}])
+    (verdict,) = postil("workflow", "validate", "--content", content, status=1)["workflows"]
+    assert [problem["field"] for problem in verdict["problems"]] == ["reusable_scripts[0]"]
