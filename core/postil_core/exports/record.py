@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from postil_core.memories.revision import Revision
-from postil_core.sync.records import ProjectRecord, checked, checked_revision, invalid
+from postil_core.sync.records import ProjectRecord, checked, invalid
 
 FORMAT = 1
 ENVELOPE = "postil"
@@ -44,7 +44,7 @@ def from_row(row: dict[str, Any]) -> Record:
     shown, history, project = (envelope.get(key) for key in ("revision", "history", "project"))
     if not (isinstance(shown, dict) and isinstance(history, list)):
         raise invalid("its revision or history is missing")
-    revisions = [checked_revision(each) for each in ({**shown, "snapshot": snapshot}, *history)]
+    revisions = [checked(Revision, each) for each in ({**shown, "snapshot": snapshot}, *history)]
     return Record(revisions, checked(ProjectRecord, project) if project else None)
 
 

@@ -54,10 +54,6 @@ def checked(kind: type[Record], value: Any) -> Record:
     return record
 
 
-def checked_revision(value: Any) -> Revision:
-    return checked(Revision, value)
-
-
 def invalid(problem: str) -> RefusedError:
     return RefusedError("invalid_record", f"It is not a record that this Postil can read ({problem}).")
 
