@@ -89,6 +89,16 @@ def test_a_bare_add_opens_the_editor_and_keeps_a_refused_draft(postil, tmp_path)
     assert Path(re.search("kept in (.*)", refused.err)[1]).read_text() == made_up_token()
 
 
+@pytest.mark.parametrize(("written", "editor_status"), [(b"Half a thought", 1), (b"caf\xe9", 0)])
+def test_a_draft_is_named_when_its_editor_fails_or_it_is_not_utf8(postil, tmp_path, written, editor_status):
+    env = editor_that_appends(tmp_path, "")
+    script = f"import sys; open(sys.argv[1], 'wb').write({written!r}); sys.exit({editor_status})"
+    (tmp_path / "editor.py").write_text(script)
+    refused = postil.process("add", env=env)
+    assert refused.status == 2
+    assert Path(re.search("kept in (.*)", refused.err)[1]).read_bytes() == written
+
+
 def test_a_terminal_makes_a_person_and_gets_colour_unless_told_otherwise(postil):
     in_terminal(postil, "add", "Amounts are \x1b[2Jcents")
     assert postil("list")["results"][0]["source"] == "manual"

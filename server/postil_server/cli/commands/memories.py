@@ -59,14 +59,14 @@ def _write_in_editor(values: Values) -> None:
         )
     import tempfile
 
-    from postil_core.files import decode_text
+    from postil_server.cli.documents import read_document
 
     descriptor, name = tempfile.mkstemp(prefix="postil-", suffix=".md")
     os.close(descriptor)
-    click.edit(filename=name, editor=_editor())
     draft = values["draft"] = Path(name)
     click.get_current_context().call_on_close(lambda: _tell_of_draft(draft))
-    values["text"] = decode_text(draft.read_bytes())
+    click.edit(filename=name, editor=_editor())
+    values["text"] = read_document(name)
 
 
 def _tell_of_draft(draft: Path) -> None:
