@@ -68,9 +68,13 @@ end
 ---@param buf integer
 ---@param theirs postil.Card
 local function show_conflict(buf, theirs)
+  -- `:wall` also writes a buffer that is in no window here.
+  if vim.fn.bufwinid(buf) == -1 then
+    windows.show(buf)
+  end
   local mine = vim.fn.bufwinid(buf)
   local other = windows.scratch(project.root(buf), "theirs", theirs.content or "", vim.bo[buf].filetype)
-  local win = vim.api.nvim_open_win(other, false, { split = "right", win = math.max(mine, 0) })
+  local win = vim.api.nvim_open_win(other, false, { split = "right", win = mine })
   windows.label(win, "Saved meanwhile by someone else", "dp take a change")
   for _, each in ipairs({ mine, win }) do
     vim.api.nvim_win_call(each, function()

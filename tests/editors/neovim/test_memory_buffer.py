@@ -45,6 +45,15 @@ def test_a_conflict_loses_neither_side(opened, postil):
     ]
 
 
+def test_a_conflict_in_a_hidden_buffer_is_shown(opened, postil):
+    opened.keys("A Mine.<Esc>:hide<CR>")
+    opened.until(lambda: opened.nvim.current.buffer.name.endswith("cart.py"))
+    postil("update", "cents", "--content", "Amounts are cents. Theirs.")
+    opened.run("wall")
+    opened.sees("Saved meanwhile by someone else", "cents. Mine.", "cents. Theirs.")
+    assert postil("get", "cents")["content"] == "Amounts are cents. Theirs."
+
+
 def test_a_refused_text_stays_in_the_buffer(opened, postil):
     opened.keys("dd:wq<CR>")
     opened.sees("The content is empty", "[+]")
