@@ -124,9 +124,14 @@ local function compose(draft)
   vim.api.nvim_create_autocmd("BufWriteCmd", {
     buffer = buf,
     callback = function()
-      draft.text = windows.text_of(buf)
+      local text = windows.text_of(buf)
+      draft.text = text
       save(draft, {
         saved = function()
+          -- A picker may have let the user type on, or close the window, before they chose.
+          if not vim.api.nvim_buf_is_loaded(buf) or windows.text_of(buf) ~= text then
+            return
+          end
           vim.bo[buf].modified = false
           -- Later, or `:wq` would go on to close the window behind it.
           vim.schedule(function()

@@ -94,12 +94,14 @@ local function write(buf)
   saving.try(root, { operation = "update", params = params }, {
     saved = function(result)
       local stored = server.wait_for(root, "get", address)
+      -- A picker may have let the user type on before they chose.
+      local has_more = windows.text_of(buf) ~= text
       -- It differs once a secret has been redacted.
-      if stored and stored.content ~= content and windows.text_of(buf) == text then
+      if stored and stored.content ~= content and not has_more then
         windows.fill(buf, windows.lines_of(stored.content))
       end
       rebase(buf, stored or base)
-      vim.bo[buf].modified = false
+      vim.bo[buf].modified = has_more
       pcall(vim.api.nvim_buf_delete, vim.b[buf].postil_theirs or -1, { force = true })
       saving.report("Saved the memory.", result)
     end,

@@ -20,6 +20,8 @@ START_JEDI = f"""
 vim.lsp.config("jedi", {{ cmd = {{ [[{PROGRAMS / "jedi-language-server"}]] }}, filetypes = {{ "python" }} }})
 vim.lsp.enable("jedi")
 """
+# As a plugin's picker does, it returns at once. `pick(n)` answers it.
+LATE_PICKER = "vim.ui.select = function(items, _, done) _G.pick = function(n) done(items[n]) end end"
 HINTS = "return #vim.diagnostic.get(0, { severity = vim.diagnostic.severity.HINT })"
 LUA_FAULT = re.compile(r"stack traceback|Error (executing|detected|in )|\bE\d+: ")
 

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.editors.neovim.editor import LATE_PICKER
+
 
 def anchors_of(postil):
     return {
@@ -85,6 +87,21 @@ def test_a_secret_can_be_redacted_and_backing_out_keeps_the_text(editor, postil)
     editor.sees("Remembered in this project.", but_not=[token])
     assert postil.contents("list") == ["Deploy with [REDACTED] today"]
     assert postil.files_holding(token) == []
+
+
+def test_what_is_typed_while_a_picker_waits_stays_in_the_window(editor, postil):
+    postil("add", "fetch_tile retries 3 times")
+    editor.lua(LATE_PICKER)
+    editor.run("MemoryAdd")
+    editor.sees("○ in this project")
+    editor.keys("fetch_tile retries 5 times<Esc><Tab><CR>")
+    editor.until(lambda: editor.lua("return pick ~= nil"))
+    editor.keys("A at most<Esc>")
+    editor.sees("5 times at most")
+    editor.lua("pick(1)")
+    editor.sees("Updated the memory.")
+    assert postil.contents("list") == ["fetch_tile retries 5 times"]
+    assert editor.nvim.current.line == "fetch_tile retries 5 times at most"
 
 
 def test_a_note_is_kept_by_a_neovim_that_quits_at_once(start_editor, postil):

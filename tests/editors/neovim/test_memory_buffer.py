@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.editors.neovim.editor import LATE_PICKER
+
 
 @pytest.fixture
 def opened(editor, postil):
@@ -62,6 +64,16 @@ def test_a_refused_text_stays_in_the_buffer(opened, postil):
     opened.choose("Redact")
     opened.sees("Pay with [REDACTED]", but_not=["[+]"])
     assert postil.files_holding(token) == []
+
+
+def test_what_is_typed_while_a_picker_waits_is_still_unsaved(opened):
+    opened.lua(LATE_PICKER)
+    opened.keys("A Pay with ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8<Esc>:w<CR>")
+    opened.until(lambda: opened.lua("return pick ~= nil"))
+    opened.keys("oNever floats.<Esc>")
+    opened.sees("Never floats.")
+    opened.lua("pick(1)")
+    opened.sees("Saved the memory.", "Never floats.", "[+]")
 
 
 def test_pin_retire_undo_history_and_jump(opened, postil):
