@@ -132,6 +132,24 @@ def test_a_similar_memory_offers_the_choices_in_place(window, postil, choice, fa
     assert counts("--retired") == retired
 
 
+def test_a_draft_that_is_typed_in_while_a_question_waits_stays_open(window, postil):
+    postil("add", "Thumbnails are kept for 3 days after an upload")
+    window.run("Memory: Add")
+    window.prompt("Add a memory")
+    window.type("Thumbnails are kept for 5 days after an upload")
+    window.choose("Write several lines")
+    window.shows("5 days")
+    window.lens("Save for this project").click()
+    window.prompt("nearly the same")
+    box = window.group.bounding_box()
+    window.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] - 40)
+    window.keys.insert_text(", or longer")
+    window.shows("or longer")
+    window.choose("Update it")
+    eventually(lambda: "Thumbnails are kept for 5 days after an upload" in postil.contents("list"))
+    window.shows("or longer")
+
+
 def test_a_secret_is_redacted_and_what_was_typed_is_not_lost(window, postil):
     text = f"The release bot logs in with {made_up_token()}"
     add(window, text)

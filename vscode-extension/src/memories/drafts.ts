@@ -45,7 +45,13 @@ export class Drafts {
   /** Saves the active draft by its first exit, unless another is named, and closes it. */
   async save(uri = window.activeTextEditor?.document.uri, exit = 0): Promise<void> {
     const document = workspace.textDocuments.find((each) => each.uri.toString() === uri?.toString());
-    if (document && (await this.exitsOf(document)[exit]?.save(document.getText()))) {
+    if (!document) {
+      return;
+    }
+    const text = document.getText();
+    const isStored = await this.exitsOf(document)[exit]?.save(text);
+    // The user may have typed on while a question was open, and closing would lose that.
+    if (isStored && document.getText() === text) {
       await window.showTextDocument(document);
       await commands.executeCommand("workbench.action.revertAndCloseActiveEditor");
       this.exits.delete(document.uri.toString());
