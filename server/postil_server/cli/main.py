@@ -2,7 +2,6 @@
 
 import gc
 import io
-import json
 import logging
 import os
 import sys
@@ -11,6 +10,7 @@ from collections.abc import Sequence
 import click
 
 from postil_core.errors import ConflictError, NotFoundError, PostilError, RefusedError, explain
+from postil_server.cli.terminal import complain, say_json
 from postil_server.cli.tree import root
 from postil_server.launch import Launch
 
@@ -48,10 +48,8 @@ def run(arguments: Sequence[str]) -> int:
     except Exception as error:
         explained = _misuse(error) if isinstance(error, click.ClickException) else explain(error)
         if launch.json:
-            click.echo(json.dumps({"error": explained.as_json()}, ensure_ascii=False))
+            say_json({"error": explained.as_json()})
         else:
-            from postil_server.cli.terminal import complain
-
             complain(explained.message)
         return next((status for kind, status in _EXIT_STATUS.items() if isinstance(explained, kind)), 1)
     return status if isinstance(status, int) else 0

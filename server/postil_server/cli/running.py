@@ -2,7 +2,6 @@
 
 import asyncio
 import inspect
-import json
 import sys
 from collections.abc import Awaitable, Callable, Mapping
 from pathlib import Path
@@ -17,6 +16,7 @@ from postil_core.operations import operations
 from postil_server.cli.parameters import FREE_TEXT, parameters, tidy
 from postil_server.cli.progress import progress_bar
 from postil_server.cli.spec import Spec, launch_options
+from postil_server.cli.terminal import say_json
 from postil_server.launch import Launch, without_pydantic_plugins
 
 Result = TypeVar("Result")
@@ -43,7 +43,7 @@ def as_click_command(spec: Spec) -> click.Command:
             launch, spec.name, {name: value for name, value in values.items() if name in fields}
         )
         if launch.json:
-            click.echo(json.dumps(result.as_json(), ensure_ascii=False))
+            say_json(result.as_json())
         else:
             spec.show(*(result, values)[: len(inspect.signature(spec.show).parameters)])
         if spec.status:

@@ -1,5 +1,6 @@
-"""Writing for a person: colour and tables in a terminal, plain lines in a pipe."""
+"""A command's output: colour and tables in a terminal, plain lines in a pipe, or JSON."""
 
+import json
 import os
 import re
 import sys
@@ -18,6 +19,11 @@ def say(text: str = "", *, aside: bool = False, end: str = "\n", **style: Any) -
     shown = _CONTROL.sub("�", text) if is_terminal else text
     coloured = is_terminal and style and not os.environ.get("NO_COLOR")
     click.echo((click.style(shown, **style) if coloured else shown) + end, err=aside, nl=False, color=True)
+
+
+def say_json(document: object) -> None:
+    """What `--json` prints."""
+    click.echo(json.dumps(document, ensure_ascii=False))
 
 
 def hint(text: str) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import pkgutil
 import sys
 import sysconfig
@@ -13,7 +12,7 @@ import click
 
 from postil_core.errors import RefusedError
 from postil_server.cli.spec import branch, plain_command
-from postil_server.cli.terminal import hint, say, table, warn
+from postil_server.cli.terminal import hint, say, say_json, table, warn
 from postil_server.launch import Launch
 
 if TYPE_CHECKING:
@@ -72,7 +71,7 @@ def list_setups(launch: Launch) -> None:
 
     result = list_agents(_launcher(launch))
     if launch.json:
-        click.echo(json.dumps(result.as_json(), ensure_ascii=False))
+        say_json(result.as_json())
         return
     rows = [[a.agent, a.state.replace("_", " "), a.folder if a.found else "not found"] for a in result.agents]
     table(["agent", "postil", "settings"], rows)
@@ -94,7 +93,7 @@ def _declare_setup(agent: AgentName, title: str) -> None:
             raise RefusedError("read_only", "That would write, and --read-only was given. Try --dry-run.")
         result = set_up(agent, _launcher(launch), uninstall=uninstall, dry_run=dry_run)
         if launch.json:
-            click.echo(json.dumps(result.as_json(), ensure_ascii=False))
+            say_json(result.as_json())
         else:
             _show_setup(result, title)
 

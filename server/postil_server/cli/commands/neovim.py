@@ -1,13 +1,12 @@
 """Installing the Neovim plugin."""
 
-import json
 import sys
 from pathlib import Path
 
 import click
 
 from postil_server.cli.spec import plain_command
-from postil_server.cli.terminal import say
+from postil_server.cli.terminal import say, say_json
 from postil_server.launch import Launch
 
 
@@ -32,7 +31,7 @@ def neovim(launch: Launch, uninstall: bool, dry_run: bool) -> None:
         command += ["--home", str(Path(launch.home).expanduser().absolute())]
     result = set_up(command, uninstall=uninstall, dry_run=dry_run)
     if launch.json:
-        click.echo(json.dumps(result.as_json(), ensure_ascii=False))
+        say_json(result.as_json())
     elif result.status == "unchanged" and uninstall:
         say("The plugin is not installed.")
     elif dry_run and result.status != "unchanged":
