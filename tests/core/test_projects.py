@@ -171,3 +171,10 @@ def test_it_works_outside_git_and_without_git(postil, tmp_path):
     plain = postil.at(tmp_path / "北")
     assert project_id(plain).startswith("project-")
     assert postil.process("add", NOTE, env={"PATH": ""}).status == 0
+
+
+def test_a_git_hooks_repository_is_not_taken_for_this_one(postil, repo, tmp_path):
+    other = Repo.create(tmp_path / "other")
+    other.commit()
+    saved = postil.process("add", NOTE, "--json", env={"GIT_DIR": str(other.root / ".git")}).json
+    assert postil("get", saved["id"])["provenance"]["commit"] == repo.git("rev-parse", "HEAD")

@@ -35,6 +35,11 @@ def format_of(home):
         return db.execute("PRAGMA user_version").fetchone()[0]
 
 
+def bound_by_permissions():
+    """A command to run another under. Permissions bind root only once it has given up overriding them."""
+    return [require("setpriv"), "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
+
+
 def test_reads_create_nothing(postil):
     for command in (
         "query x",
@@ -84,8 +89,7 @@ def test_a_store_that_cannot_be_written_is_read_and_says_so_on_a_write(postil):
     postil("add", NOTE)
     postil.summary.write_text(postil.summary.read_text() + "- Typed by hand\n")
     subprocess.run(["chmod", "-R", "a-w", postil.home], check=True)
-    # Permissions bind root only once it has given up the right to override them.
-    bound = [require("setpriv"), "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+    bound = bound_by_permissions()
     try:
         assert postil.process("query", "cents typed", "--json", before=bound).json["total"] == 2
         assert NOTE in postil.process("prime", before=bound).out
@@ -250,3 +254,19 @@ async def test_a_read_in_progress_outlives_the_making_of_the_store(postil):
         assert await memories.count(in_progress, Filter()) == 0
     finally:
         await store.close()
+
+
+@pytest.mark.parametrize(
+    ("unreadable", "command"), [("topics", ["sync"]), ("topics/hangs.md", ["bundle", "export", "../all.zip"])]
+)
+def test_a_topic_file_that_cannot_be_read_does_not_pass_for_deleted(postil, unreadable, command):
+    postil("add", NOTE)
+    folder = postil.summary.parent
+    (folder / "topics").mkdir()
+    (folder / "topics" / "hangs.md").write_text("A stuck build is the swap file.\n")
+    (folder / unreadable).chmod(0)
+    try:
+        refused = postil.process(*command, "--json", before=bound_by_permissions())
+    finally:
+        (folder / unreadable).chmod(0o700)
+    assert (refused.status, "topics" in refused.error["message"]) == (1, True)

@@ -203,3 +203,10 @@ def test_overwriting_keeps_the_anchors_that_were_asked_for_and_not_the_old_texts
     assert len(postil("get", "cents")["anchors"]) == 2
     postil("save", "--name", "cents", "--content", "Rates are percent", "--force")
     assert [anchor["path"] for anchor in postil("get", "cents")["anchors"]] == ["tax.py"]
+
+
+def test_naming_a_file_links_it_and_stores_none_of_its_text(postil, repo):
+    repo.write({"payroll.csv": "somebody,quokkapay\n"})
+    saved = postil("add", "`payroll.csv` is made by the night job")
+    assert [anchor["path"] for anchor in postil("get", saved["id"])["anchors"]] == ["payroll.csv"]
+    assert postil.files_holding("quokkapay") == []

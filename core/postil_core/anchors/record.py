@@ -12,7 +12,11 @@ _SURROUNDING_LINES = 60
 
 
 def anchor_at(spot: Spot, commit: str | None, linked: str | None = None) -> Anchor:
-    return Anchor(**dict(record(spot, commit)), linked=linked)
+    seen = record(spot, commit)
+    if linked and not seen.symbol:
+        # Naming a file is not asking for its text to be stored and synced: git may be ignoring it for a reason.
+        seen.code = None
+    return Anchor(**dict(seen), linked=linked)
 
 
 def record(spot: Spot, commit: str | None) -> Sighting:

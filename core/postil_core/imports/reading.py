@@ -54,7 +54,14 @@ def _document(path: PurePath, text: TextIO) -> Iterator[Entry]:
 
 def _without_our_own_words(text: TextIO) -> Iterator[str]:
     """What `postil setup` tells an agent is not something to remember."""
-    inside = False
+    block: list[str] = []
     for _, line in numbered_lines(text):
-        inside = line.startswith(_SETUP_BLOCK[0]) or (inside and not line.startswith(_SETUP_BLOCK[1]))
-        yield "\n" if inside else line
+        if block and line.startswith(_SETUP_BLOCK[1]):
+            yield from ["\n"] * len(block)
+            block = []
+        if block or line.startswith(_SETUP_BLOCK[0]):
+            block.append(line)
+        else:
+            yield line
+    # A block that never ends cannot be told from what a person wrote below it.
+    yield from block

@@ -76,8 +76,10 @@ def _git(tree: WorkTree, *arguments: object) -> str:
 
     runner = git.Git(tree.root)
     runner.update_environment(**READING_SETTINGS)
+    # Named outright, since a git hook leaves its own repository in the environment.
+    command = ["git", f"--git-dir={tree.git_dir}", *map(str, arguments)]
     try:
-        output = runner.execute(["git", *map(str, arguments)], as_process=False, stdout_as_string=True)
+        output = runner.execute(command, as_process=False, stdout_as_string=True)
     except git.GitError as error:
         log.debug("git %s: %s", arguments[0], type(error).__name__)
         return ""

@@ -68,7 +68,8 @@ def digest_of(summary: bytes, version: FolderVersion) -> str:
 def _markdown_names(folder: str) -> list[str]:
     try:
         entries = [entry for entry in os.scandir(folder) if not entry.name.startswith(".")]
-    except OSError:
+    except (FileNotFoundError, NotADirectoryError):
+        # Any other failure is raised: files that cannot be listed must not pass for deleted.
         return []
     names = [entry.name for entry in entries if entry.name.endswith(".md")]
     for entry in entries:

@@ -31,13 +31,13 @@ async def rehearsal(context: Context) -> AsyncIterator[Context]:
 
 def _copy_files(original: Home, home: Home) -> None:
     """Links are followed, so that no write to the copy can reach through one."""
-    for name in ("memories", FOLDER, original.index.name):
-        # What vanishes meanwhile is a scratch file or a part of the index, which mends itself.
-        with suppress(shutil.Error, FileNotFoundError):
-            shutil.copytree(original.root / name, home.root / name, copy_function=shutil.copyfile)
+    for name in ("memories", FOLDER):
+        if (original.root / name).exists():
+            shutil.copytree(original.root / name, home.root / name, copy_function=_copy_if_there)
+    with suppress(shutil.Error, FileNotFoundError):  # The index mends itself.
+        shutil.copytree(original.index, home.index, copy_function=_copy_if_there)
     for name in (MANIFEST, original.config.name):
-        with suppress(FileNotFoundError):
-            shutil.copyfile(original.root / name, home.root / name)
+        _copy_if_there(original.root / name, home.root / name)
     for path in home.root.rglob("*/"):
         path.chmod(0o700)
 
@@ -48,3 +48,9 @@ async def _copy_record(reader: Db, home: Home) -> None:
         await reader.copy_into(copy)
     finally:
         await copy.close()
+
+
+def _copy_if_there(source: str | Path, target: str | Path) -> None:
+    """A scratch file may vanish meanwhile. One that cannot be read must not pass for deleted."""
+    with suppress(FileNotFoundError):
+        shutil.copyfile(source, target)

@@ -68,8 +68,9 @@ async def _work(reading: BinaryIO, writing: BinaryIO) -> None:
     threading.Thread(target=_cancel_at_end_of, args=(reading, task), daemon=True).start()
     try:
         send(result=(await task).as_json())
-    except errors.PostilError as error:
-        send(error=error.as_json(), kind=type(error).__name__)
+    except Exception as error:
+        failure = errors.explain(error)
+        send(error=failure.as_json(), kind=type(failure).__name__)
     except asyncio.CancelledError:
         pass
     finally:

@@ -299,3 +299,9 @@ def test_a_symbol_means_all_of_its_overloads(postil, repo):
     repo.commit({"A.java": f"class A {{\n{methods}}}\n", "notes.jsonl": lines(row)})
     assert counts(postil("import", "notes.jsonl")) == {"saved": 1}
     assert sorted(anchor["line"] for anchor in postil("get", "adding")["anchors"]) == [2, 3]
+
+
+def test_a_setup_block_that_never_ends_hides_nothing(postil, repo):
+    repo.write({"AGENTS.md": "<!-- postil:start -->\n\n- Amounts are always whole cents\n"})
+    postil("import", "AGENTS.md")
+    assert postil.contents("list") == ["Amounts are always whole cents"]
