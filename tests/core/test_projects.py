@@ -178,3 +178,16 @@ def test_a_git_hooks_repository_is_not_taken_for_this_one(postil, repo, tmp_path
     other.commit()
     saved = postil.process("add", NOTE, "--json", env={"GIT_DIR": str(other.root / ".git")}).json
     assert postil("get", saved["id"])["provenance"]["commit"] == repo.git("rev-parse", "HEAD")
+
+
+@pytest.mark.parametrize("name", ["mark", "a=b"])
+def test_no_filter_that_a_repository_names_is_run(postil, repo, tmp_path, name):
+    repo.commit({".gitattributes": f"*.py filter={name}\n", "cart.py": "def total(a):\n    return a + 1\n"})
+    postil("add", NOTE, "--at", "cart.py::total")
+    repo.git("config", f"filter.{name}.clean", f"touch '{tmp_path}/ran'; cat")
+    repo.git("config", f"filter.{name}.required", "true")
+    repo.write({"cart.py": "def other(b):\n    print(b, 22)\n"})
+    assert [anchor["state"] for anchor in postil("check")["anchors"]] == ["detached"]
+    postil("check", "--diff", "HEAD")
+    postil("repo", "index")
+    assert not (tmp_path / "ran").exists()

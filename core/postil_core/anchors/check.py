@@ -85,7 +85,13 @@ def _touched(root: Path, base: str, anchors: Sequence[tuple[Anchor, Placed]]) ->
         @cache
         def hunks(path: str) -> list[tuple[int, int]] | None:
             """None for a file that git does not track yet. A deletion touches the line before it."""
-            plain = ("--no-color", "--no-ext-diff", "--no-textconv", "--inter-hunk-context=0")
+            plain = (
+                "--no-color",
+                "--no-ext-diff",
+                "--no-textconv",
+                "--ignore-submodules",
+                "--inter-hunk-context=0",
+            )
             patch = tree.git.output("diff", "-U0", *plain, fork, "--", path) or ""
             spans = [
                 (int(first), int(first) + max(int(count or 1) - 1, 0))

@@ -14,6 +14,8 @@ from postil_core.anchors.git import Git
 _READ_BYTES = 16 * 1024 * 1024
 _FILES_KEPT = 256
 _FIELDS_BEFORE_PATH = {"1": 8, "u": 10}
+# Looking into a submodule would run the filters that its own config names.
+_PLAINLY = ("--no-renames", "--ignore-submodules=dirty")
 # Outside git nothing says what is ignored, and the folder may be somebody's whole home.
 _WALKED_FILES = 20_000
 _UNWALKED = frozenset({"node_modules", "target", "build", "dist", "vendor", "venv", "__pycache__"})
@@ -54,7 +56,7 @@ class LiveTree:
     def state(self) -> str:
         """The commit, a colon, and something that changes whenever any file does."""
         listed = self.git.paths(
-            "status", "--porcelain=v2", "--branch", "--no-ahead-behind", "--no-renames", "-uall"
+            "status", "--porcelain=v2", "--branch", "--no-ahead-behind", "-uall", *_PLAINLY
         )
         commit = listed[0].removeprefix("# branch.oid ") if listed else ""
         if listed is None:
@@ -89,7 +91,7 @@ class LiveTree:
         return list(dict.fromkeys([*(self._walk() if listed is None else listed), *self.buffers]))
 
     def changed_since(self, commit: str) -> list[str]:
-        changed = self.git.paths("diff", "--name-only", "--no-renames", "--relative", commit, "--") or []
+        changed = self.git.paths("diff", "--name-only", *_PLAINLY, "--relative", commit, "--") or []
         return list(dict.fromkeys([*changed, *self.untracked, *self.buffers]))
 
     def _read_file(self, path: str) -> File | None:

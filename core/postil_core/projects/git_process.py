@@ -13,10 +13,14 @@ _COMMAND = ("git", "-c", "core.fsmonitor=false", "-c", "log.showSignature=false"
 READING_SETTINGS = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1"}
 # A git hook sets these for the work tree that it runs in, which need not be this one.
 _HOOK_SETTINGS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
+# To compare a file in the work tree, these pass it through the filter programs that the config names.
+_COMPARING = frozenset(["status", "diff"])
 
 
 def start_git(root: Path, *arguments: str, stderr: int = subprocess.DEVNULL) -> subprocess.Popen[bytes]:
     inherited = {name: value for name, value in os.environ.items() if name not in _HOOK_SETTINGS}
+    if _COMPARING.intersection(arguments):
+        inherited |= _filters_off(root, int(inherited.get("GIT_CONFIG_COUNT") or 0))
     pipe = subprocess.PIPE
     return subprocess.Popen(
         [*_COMMAND, *arguments],
@@ -26,3 +30,16 @@ def start_git(root: Path, *arguments: str, stderr: int = subprocess.DEVNULL) -> 
         stdout=pipe,
         stderr=stderr,
     )
+
+
+def _filters_off(root: Path, first: int) -> dict[str, str]:
+    """Settings that blank the repository's own filters. In the environment, since `-c` cannot take every name."""
+    listing = start_git(root, "config", "-z", "--show-scope", "--name-only", "--get-regexp", r"^filter\.")
+    fields = os.fsdecode(listing.communicate()[0]).split("\0")
+    own = [
+        key for scope, key in zip(fields[::2], fields[1::2], strict=False) if scope in ("local", "worktree")
+    ]
+    settings = {"GIT_CONFIG_COUNT": str(first + len(own))}
+    for number, key in enumerate(own, first):
+        settings |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": ""}
+    return settings

@@ -6,7 +6,6 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from postil_core.code.tokens import digest_of
-from postil_core.errors import PostilError
 from postil_core.files import unify_line_ends
 from postil_core.projects.worktree import WorkTree
 from postil_core.repo.git import ask_git, read_git
@@ -48,7 +47,7 @@ class Move:
 
 def status(root: Path) -> Status:
     options = ("--untracked-files=all", "--ignored=matching", "--no-renames", "--ignore-submodules")
-    listed = read_git(root, *_without_filters(root), "status", "--porcelain", "-z", *options)
+    listed = read_git(root, "status", "--porcelain", "-z", *options)
     found = Status([], [], [])
     for entry in filter(None, listed.split("\0")):
         {"??": found.untracked, "!!": found.ignored}.get(entry[:2], found.tracked).append(entry[3:])
@@ -112,17 +111,3 @@ def undone_by(root: Path, move: Move) -> set[str]:
 
 def resolve(root: Path, name: str) -> str | None:
     return ask_git(root, "rev-parse", "-q", "--verify", name) or None
-
-
-def _without_filters(root: Path) -> list[str]:
-    """To compare a file, `git status` would run the filter programs that the repository's own config names."""
-    keys = ask_git(root, "config", "-z", "--show-scope", "--name-only", "--get-regexp", r"^filter\.") or ""
-    fields = keys.split("\0")
-    own = [
-        key for scope, key in zip(fields[::2], fields[1::2], strict=False) if scope in ("local", "worktree")
-    ]
-    if any("=" in key for key in own):
-        raise PostilError(
-            "git_failed", "A filter in this repository's git config has = in its name. Rename it."
-        )
-    return [word for key in own for word in ("-c", f"{key}=")]
