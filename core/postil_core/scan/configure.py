@@ -13,7 +13,7 @@ from postil_core.errors import RefusedError
 from postil_core.files import write_atomically
 from postil_core.model import Model, Request
 from postil_core.scan.client import ChatClient, Patience
-from postil_core.scan.endpoint import Endpoint, key_files, read_key_file, resolve_endpoint
+from postil_core.scan.endpoint import Endpoint, assignment, key_files, read_key_file, resolve_endpoint
 from postil_core.scan.prompt import REPLY_SCHEMA
 
 # Enough to show that the endpoint answers; nobody reads the answer.
@@ -92,6 +92,6 @@ async def _try(context: Context, endpoint: Endpoint) -> None:
 
 def _write_key(variable: str, key: str) -> Path:
     (file,) = key_files(None)
-    lines = [line for line in read_key_file(file).splitlines() if not line.startswith(f"{variable}=")]
+    lines = [line for line in read_key_file(file).splitlines() if not assignment(variable).match(line)]
     write_atomically(file, "\n".join([*lines, f"{variable}={key.strip()}", ""]).encode())
     return file

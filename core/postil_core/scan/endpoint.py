@@ -79,6 +79,12 @@ def read_key_file(file: Path) -> str:
         raise invalid_config(file, "it is not UTF-8 text") from None
 
 
+def assignment(variable: str) -> re.Pattern[str]:
+    """A `NAME=value` line, as a shell would read it, with nothing expanded."""
+    line = rf"""^[ \t]*(?:export[ \t]+)?{variable}[ \t]*=[ \t]*(["']?)(.*?)\1[ \t]*(?:[ \t]#.*)?$"""
+    return re.compile(line, re.MULTILINE)
+
+
 def _parse_url(base_url: str) -> SplitResult:
     try:
         address = urlsplit(base_url)
@@ -110,9 +116,7 @@ def _find_key(variable: str, files: list[Path], given: str | None) -> str | None
 
 
 def _read_key(variable: str, file: Path) -> str | None:
-    """`NAME=value` lines, as a shell would read them, with nothing expanded."""
-    line = rf"""^[ \t]*(?:export[ \t]+)?{variable}[ \t]*=[ \t]*(["']?)(.*?)\1[ \t]*(?:[ \t]#.*)?$"""
-    values: list[tuple[str, str]] = re.findall(line, read_key_file(file), re.MULTILINE)
+    values: list[tuple[str, str]] = assignment(variable).findall(read_key_file(file))
     return values[-1][1].strip() if values else None
 
 

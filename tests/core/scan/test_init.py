@@ -65,9 +65,10 @@ def test_a_key_is_not_carried_to_another_endpoint(postil, chat, config, user_hom
 
 def test_a_typed_key_goes_into_a_private_file(sidecar, chat, config):
     params = {"baseUrl": chat.base_url, "model": "m", "apiKeyEnv": "CHAT_KEY"}
-    for key in ("first-made-up-key", "second-made-up-key"):
-        sidecar.request("memory/init", params | {"apiKey": key})
     key_file = config.with_name("postil.env")
+    sidecar.request("memory/init", params | {"apiKey": "first-made-up-key"})
+    key_file.write_text(f"{key_file.read_text()}export CHAT_KEY='typed-made-up-key'\n")
+    sidecar.request("memory/init", params | {"apiKey": "second-made-up-key"})
     assert key_file.read_text() == "CHAT_KEY=second-made-up-key\n"
     assert key_file.stat().st_mode & 0o077 == 0
     assert "made-up-key" not in config.read_text()
