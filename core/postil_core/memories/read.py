@@ -102,15 +102,16 @@ async def history(context: Context, request: Addressed) -> History:
     db = await context.read()
     memory = await find(context, db, request)
     past = await revisions.history(db, [memory.id])
-    snapshots = {revision.rev: revision.snapshot for revision in past}
+    held = await revisions.held_among(db, [memory.id])
+    snapshots = {revision.rev: revisions.as_seen_here(revision, held, {}) for revision in past}
     versions = [
         Version(
             rev=each.rev,
             parents=each.parents,
             actor=each.actor,
             time=each.snapshot.updated,
-            changes=_changes(snapshots.get(next(iter(each.parents), "")), each.snapshot),
-            content=each.snapshot.content,
+            changes=_changes(snapshots.get(next(iter(each.parents), "")), snapshots[each.rev]),
+            content=snapshots[each.rev].content,
         )
         for each in reversed(past)
     ]

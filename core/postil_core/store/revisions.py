@@ -10,19 +10,23 @@ from postil_core.store import projection
 from postil_core.store.db import EACH, Db, each
 
 
-async def append(db: Db, revisions: Sequence[Revision], generation: str | None = None) -> None:
+async def append(
+    db: Db, revisions: Sequence[Revision], generation: str | None = None, held: Collection[str] = ()
+) -> None:
     """Record changes made here. `generation` is that of the MEMORY.md in which they were typed."""
     parents = [parent for revision in revisions for parent in revision.parents]
     depths = {parent.rev: parent.depth for parent in await by_rev(db, parents)}
     for revision in revisions:
         revision.depth = depths[revision.rev] = 1 + max((depths[p] for p in revision.parents), default=-1)
-    await _insert(db, revisions, held=())
+    await _insert(db, revisions, held)
     if parents:
         await project(db, [revision.memory_id for revision in revisions], generation)
     elif revisions:
         # New memories, as most are, have no other heads to look for and no rows to replace.
         merged_into = await aliases(db)
-        await _derive(db, [(as_seen_here(each, (), merged_into), 1) for each in revisions], set(), generation)
+        await _derive(
+            db, [(as_seen_here(each, held, merged_into), 1) for each in revisions], set(), generation
+        )
 
 
 async def receive(db: Db, revisions: Sequence[Revision], held: Collection[str] = ()) -> None:

@@ -4,7 +4,7 @@ With a remote there is only ever one commit that it lacks, made anew each round.
 made local only since an earlier round is in no commit that a push could send.
 """
 
-from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
+from collections.abc import AsyncIterator, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from pydantic import ValidationError
@@ -65,6 +65,10 @@ class Round:
         aliases = await revisions.aliases(db)
         at_base = theirs if base == self.tip else await self._other_files(base)
         before = _applied(at_base, state, aliases) if state else Cargo()
+        if base != self.tip:
+            before = _without_unreadable(
+                before, theirs, await self.repository.files(self.tip, _OTHER_FOLDERS)
+            )
         await take_all(intake, self._memory_files(intake, news), base=before, theirs=theirs)
         outbound = Outbound(self.context, await self.context.store.reader(), choice.included)
         position, run_seq, checkpoint = await self._commit(outbound, since, news, theirs)
@@ -178,6 +182,20 @@ def _applied(base: Cargo, then: State, aliases: Mapping[str, str]) -> Cargo:
     return Cargo(
         pages={page: text for page, text in base.pages.items() if reached(page.scope)},
         artifacts={path: each for path, each in base.artifacts.items() if reached(each.entry.scope)},
+    )
+
+
+def _without_unreadable(base: Cargo, theirs: Cargo, paths: Collection[str]) -> Cargo:
+    """A file that the other side has, but that is damaged, too large or a link, was not deleted there."""
+    return Cargo(
+        pages={
+            page: text for page, text in base.pages.items() if page in theirs.pages or page.path not in paths
+        },
+        artifacts={
+            path: each
+            for path, each in base.artifacts.items()
+            if path in theirs.artifacts or not any(file in paths for file in layout.files_of(path, each))
+        },
     )
 
 

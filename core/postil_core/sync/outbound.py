@@ -86,7 +86,8 @@ class Outbound:
             self.db.home.memory_dir(scope), shared | places(there.pages.get(Page(ids[0], SUMMARY), ""))
         )
         changes: Changes = {}
-        staying = set()
+        # A link that leads nowhere just now, as to a disk that is not mounted, is no deletion.
+        staying = {name for name, _ in version_of(self.db.home.memory_dir(scope))} - here.keys()
         for name, text in here.items():
             page = Page(ids[0], name)
             if pages.says_the_same(Page(scope, name), text, there.pages.get(page)):

@@ -13,6 +13,7 @@ from postil_core.memories.revision import Revision, leading, revision_of
 from postil_core.store import revisions
 from postil_core.sync.ambiguities import Fork, ShowRequest, not_found, pending, with_id
 from postil_core.sync.join import id_from
+from postil_core.sync.leaving import is_suspect
 from postil_core.writing.admit import admit
 from postil_core.writing.policy import Policy
 from postil_core.writing.result import WriteResult, outcome
@@ -55,8 +56,8 @@ async def settle_fork(writer: Writer, fork: Fork, keep: str | None, content: str
         raise RefusedError("invalid_params", message)
 
     chosen = _chosen(fork, keep)
-    kept = revisions.as_seen_here(chosen, held, aliases)
-    others = [revisions.as_seen_here(side, held, aliases) for side in fork.sides if side is not chosen]
+    kept = revisions.as_seen_here(chosen, held if content is not None else (), aliases)
+    others = [revisions.as_seen_here(side, (), aliases) for side in fork.sides if side is not chosen]
     if content is not None:
         kept = admit(kept.model_copy(update={"content": content, "holds_secret": False}), Policy())
     confirmed = {
@@ -67,8 +68,11 @@ async def settle_fork(writer: Writer, fork: Fork, keep: str | None, content: str
     made += [_revision(writer, fork, each) for each in _fate_of(others, kept, both=keep == "both")]
     # The same choice on two machines splits off the same memory, which may since have been purged.
     gone = await revisions.purged_among(db, [each.memory_id for each in made])
-    await revisions.append(db, [each for each in made if each.memory_id not in gone])
-    return outcome("retired" if kept.retired else "updated", made[0].snapshot)
+    # A side that was held back keeps its text, and stays held back until someone accepts it.
+    is_held = any(side.rev in held for side in fork.sides)
+    suspects = {each.rev for each in made if is_held and is_suspect(each)}
+    await revisions.append(db, [each for each in made if each.memory_id not in gone], held=suspects)
+    return outcome("retired" if kept.retired else "updated", revisions.as_seen_here(made[0], suspects, {}))
 
 
 def _chosen(fork: Fork, keep: str | None) -> Revision:

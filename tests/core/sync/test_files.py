@@ -141,3 +141,29 @@ def test_artifacts_travel_and_two_versions_of_a_script_stay_apart(joined, laptop
     laptop("artifact", "remove", "triage.sh")
     settle(laptop, desktop)
     assert list(kept(desktop).values()) == [b"#!/bin/sh\necho laptop\n"] and are_at_rest(laptop, desktop)
+
+
+def test_what_cannot_be_read_on_the_remote_is_not_deleted_here(joined, laptop, remote, tmp_path):
+    laptop.topic().write_text("text\n")
+    (laptop.cwd / "triage.sh").write_text("#!/bin/sh\n")
+    laptop("artifact", "add", "triage.sh")
+    laptop.push()
+    clone = remote.clone(tmp_path / "clone")
+    (entry,), (page,) = clone.root.rglob("triage.sh.json"), clone.root.rglob("debugging.md")
+    entry.write_text("{")
+    page.unlink()
+    page.symlink_to("elsewhere.md")
+    clone.commit()
+    clone.git("push", "-q")
+    assert "left out" in laptop("sync")["warnings"][0]
+    assert [card["state"] for card in laptop("artifact", "list")["artifacts"]] == ["ok"]
+    assert laptop.topic().read_text() == "text\n"
+
+
+def test_a_link_that_leads_nowhere_deletes_nothing_elsewhere(joined, laptop, desktop, tmp_path):
+    (target := tmp_path / "on another disk.md").write_text("text\n")
+    laptop.topic().symlink_to(target)
+    settle(laptop, desktop)
+    target.unlink()
+    settle(laptop, desktop)
+    assert desktop.topic().read_text() == "text\n"

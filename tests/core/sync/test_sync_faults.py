@@ -67,7 +67,7 @@ def test_a_suspected_secret_comes_in_held_back_and_its_correction_goes_out(by_ha
     (item,) = laptop.review()
     assert item["kind"] == "suspected_secret" and token not in json.dumps(item)
     assert "robot" not in laptop("prime")["text"] + json.dumps(laptop("show"))
-    assert token not in laptop.run("query", "robot").out
+    assert token not in laptop.run("query", "robot").out + laptop.run("history", item["memoryId"]).out
 
     laptop("review", "edit", item["id"], "--content", "The robot has a login", person=True)
     settle(laptop, desktop)
@@ -79,6 +79,27 @@ def test_a_person_can_put_a_false_alarm_to_use(by_hand, laptop):
     laptop("sync")
     laptop("review", "accept", laptop.review()[0]["id"], person=True)
     assert "The sample token" in laptop("prime")["text"] and laptop.review() == []
+
+
+def test_keeping_a_side_that_is_held_back_keeps_its_text(by_hand, laptop):
+    text, base = f"The sample token is {made_up_token()}", laptop("get", "retries")
+
+    def edited(fields):
+        fields.update(memoryId=base["id"], parents=[base["rev"]], depth=1)
+        fields["snapshot"].update(id=base["id"], name="retries", scope=base["projectId"])
+
+    def edit(root):
+        folder = root / "memories" / base["id"][:2] / base["id"]
+        file = write_revision(root, 1, text, edited)
+        file.rename(folder / file.name.replace("000-", "001-"))
+
+    by_hand(edit)
+    laptop.update("retries", "fetch_tile retries 5 times")
+    laptop("sync")
+    laptop("ambiguity", "resolve", laptop.pending()[0]["id"], "--keep", "theirs", person=True)
+    assert "[REDACTED]" in laptop.texts()["retries"]
+    laptop("review", "accept", laptop.review()[0]["id"], person=True)
+    assert laptop.texts()["retries"] == text
 
 
 def test_a_bad_file_fails_alone_and_what_is_unknown_is_kept(by_hand, laptop, remote):
