@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from urllib.parse import quote
 
 import psutil
+from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 from playwright.sync_api import expect
 
 from tests.support.cli import DEADLINE_S
@@ -56,10 +57,18 @@ class Window:
         expect(self.status.locator(".codicon-bookmark")).to_be_visible(timeout=timeout)
 
     def run(self, command):
-        self.keys.press("F1")
-        self.type(f">{command}")
+        """An editor that is still opening takes the focus, which closes the palette."""
         exact = re.compile(f"^{re.escape(command)}$")
-        self.picker.locator(".label-name").filter(has_text=exact).first.click()
+
+        def attempt():
+            self.keys.press("F1")
+            with suppress(PlaywrightTimeoutError):
+                self.picker.locator(".quick-input-box input").fill(f">{command}", timeout=15_000)
+                self.picker.locator(".label-name").filter(has_text=exact).first.click(timeout=15_000)
+                return True
+            return False
+
+        eventually(attempt)
 
     def prompt(self, title):
         expect(self.picker.locator(".quick-input-title:visible")).to_contain_text(title)
