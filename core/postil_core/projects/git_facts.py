@@ -1,5 +1,6 @@
 """What git knows of a work tree. Where git is missing or refuses, nothing is known."""
 
+import asyncio
 import logging
 import os
 from pathlib import Path
@@ -53,20 +54,21 @@ def has_commit(tree: WorkTree, commit: str) -> bool:
     return _git(tree, "cat-file", "-t", commit) == "commit"
 
 
-def head(tree: WorkTree) -> Head:
+async def head(tree: WorkTree) -> Head:
     """Asked on every save, so git is started only when a file that could move HEAD has changed."""
     if tree.git_dir is None or tree.common_dir is None:
         return Head()
     pointer = (tree.git_dir / "HEAD").read_text("utf-8", "replace").strip()
     moving = (pointer.removeprefix("ref: "), "packed-refs", "reftable/tables.list")
-    version = (pointer, *(signature(tree.common_dir / name) for name in moving))
+    version = (pointer, *(signature(f"{tree.common_dir}/{name}") for name in moving))
     if tree.git_dir not in _heads or _heads[tree.git_dir][0] != version:
-        branch = _git(tree, "symbolic-ref", "--short", "-q", "HEAD")
-        _heads[tree.git_dir] = (
-            version,
-            Head(branch or None, _git(tree, "rev-parse", "-q", "--verify", "HEAD") or None),
-        )
+        _heads[tree.git_dir] = version, await asyncio.to_thread(_ask_for_head, tree)
     return _heads[tree.git_dir][1]
+
+
+def _ask_for_head(tree: WorkTree) -> Head:
+    branch = _git(tree, "symbolic-ref", "--short", "-q", "HEAD")
+    return Head(branch or None, _git(tree, "rev-parse", "-q", "--verify", "HEAD") or None)
 
 
 def _git(tree: WorkTree, *arguments: object) -> str:

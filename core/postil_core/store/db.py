@@ -3,10 +3,11 @@
 import asyncio
 import json
 import sqlite3
-from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+import time
+from collections.abc import AsyncIterator, Awaitable, Iterable, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager, suppress
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import aiosqlite
 
@@ -16,25 +17,40 @@ from postil_core.store.home import Home
 BUSY_TIMEOUT_S = 30
 EACH = "(SELECT value FROM json_each(?))"
 
+# A trip to the connection's thread costs several times what most statements do. So a read is first tried
+# on the spot, for no longer than a hover can wait, and a few rows are written there too.
+_ON_THE_SPOT_S = 0.001
+_STEPS_BETWEEN_CHECKS = 1000
+_FEW_ROWS = 16
+_READS = ("SELECT", "PRAGMA data_version", "PRAGMA user_version")
+
 Row = tuple[Any, ...]
+Result = TypeVar("Result")
 
 
 class Db:
-    def __init__(self, connection: aiosqlite.Connection, home: Home) -> None:
+    def __init__(self, connection: aiosqlite.Connection, direct: sqlite3.Connection, home: Home) -> None:
         self.connection = connection
         self.home = home
+        self._direct = direct
+        self._sent = 0
+        # The first statement opens the file, and may have to wait for another process.
+        self._answered = -1
 
     @classmethod
     async def open(cls, home: Home, file: Path | None, options: str = "mode=rw") -> Self:
         """Connect to a file that exists or, with no file, to an empty database in memory."""
         uri = f"{file.as_uri()}?{options}" if file else ":memory:"
         with _explained(home):
-            connection = await aiosqlite.connect(uri, uri=True, isolation_level=None, timeout=BUSY_TIMEOUT_S)
-        return cls(connection, home)
+            direct = sqlite3.connect(
+                uri, uri=True, isolation_level=None, timeout=BUSY_TIMEOUT_S, check_same_thread=False
+            )
+            return cls(await aiosqlite.Connection(lambda: direct, iter_chunk_size=64), direct, home)
 
     async def all(self, sql: str, *params: object) -> list[Row]:
-        with _explained(self.home):
-            return list(await self.connection.execute_fetchall(sql, params))  # type: ignore[arg-type]
+        if sql.startswith(_READS) and (rows := await self._read_on_the_spot(sql, params)) is not None:
+            return rows
+        return list(await self._in_thread(self.connection.execute_fetchall(sql, params)))  # type: ignore[arg-type]
 
     async def column(self, sql: str, *params: object) -> list[Any]:
         return [row[0] for row in await self.all(sql, *params)]
@@ -46,13 +62,17 @@ class Db:
         await self.all(sql, *params)
 
     async def run_many(self, sql: str, rows: Sequence[Sequence[object]]) -> None:
-        if rows:
+        if not rows:
+            return
+        # Inside a transaction a write waits for no lock and no disk.
+        if len(rows) <= _FEW_ROWS and self._is_idle and self._direct.in_transaction:
             with _explained(self.home):
-                await self.connection.executemany(sql, rows)
+                self._direct.executemany(sql, rows)
+        else:
+            await self._in_thread(self.connection.executemany(sql, rows))
 
     async def run_script(self, sql: str) -> None:
-        with _explained(self.home):
-            await self.connection.executescript(sql)
+        await self._in_thread(self.connection.executescript(sql))
 
     async def expect_many_writes(self) -> None:
         """For the rest of a long job. Ids are random, so each batch touches pages all over a large file."""
@@ -60,8 +80,7 @@ class Db:
         await self.run("PRAGMA wal_autocheckpoint = 50000")
 
     async def copy_into(self, target: "Db") -> None:
-        with _explained(self.home):
-            await self.connection.backup(target.connection)
+        await self._in_thread(self.connection.backup(target.connection))
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[None]:
@@ -70,13 +89,43 @@ class Db:
             yield
             await self.run("COMMIT")
         except BaseException:
-            with suppress(sqlite3.Error):
-                await asyncio.shield(self.connection.rollback())
+            with suppress(sqlite3.Error, PostilError):
+                await asyncio.shield(self.roll_back())
             raise
 
+    async def roll_back(self) -> None:
+        await self._in_thread(self.connection.rollback())
+
     async def close(self) -> None:
-        with suppress(sqlite3.Error):
-            await self.connection.close()
+        with suppress(sqlite3.Error, PostilError):
+            await self._in_thread(self.connection.close())
+
+    @property
+    def _is_idle(self) -> bool:
+        """The thread works in order, so it is idle once the last job is answered. A cancelled one is not."""
+        return self._answered == self._sent
+
+    async def _in_thread(self, job: Awaitable[Result]) -> Result:
+        self._sent = number = self._sent + 1
+        with _explained(self.home):
+            result = await job
+        self._answered = number
+        return result
+
+    async def _read_on_the_spot(self, sql: str, params: Sequence[object]) -> list[Row] | None:
+        """None if it has to go to the thread, which also explains any failure."""
+        await asyncio.sleep(0)  # A long run of quick reads must not shut out other requests.
+        if not self._is_idle:
+            return None
+        deadline = time.perf_counter() + _ON_THE_SPOT_S
+        try:
+            self._direct.set_progress_handler(lambda: time.perf_counter() > deadline, _STEPS_BETWEEN_CHECKS)
+            try:
+                return self._direct.execute(sql, params).fetchall()
+            finally:
+                self._direct.set_progress_handler(None, 0)
+        except sqlite3.Error:
+            return None
 
 
 def each(values: Iterable[str]) -> str:

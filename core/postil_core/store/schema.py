@@ -41,7 +41,7 @@ async def migrate(db: Db, start: int) -> None:
     try:
         await db.run_script(f"BEGIN IMMEDIATE;\n{steps}\nPRAGMA user_version = {current_format()};\nCOMMIT;")
     except Exception as error:
-        await db.connection.rollback()
+        await db.roll_back()
         if isinstance(error, PostilError):
             raise
         message = f"Could not upgrade the store from format {start} ({error}). It was left as it was."

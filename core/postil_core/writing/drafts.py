@@ -1,6 +1,5 @@
 """Making a memory that is not stored yet."""
 
-import asyncio
 from typing import Any
 
 from pydantic import ValidationError
@@ -38,5 +37,5 @@ async def provenance_here(context: Context) -> Provenance:
     """The branch and the commit that are checked out."""
     if not context.has_project:
         return Provenance()
-    head = await asyncio.to_thread(git_facts.head, (await context.project()).tree)
+    head = await git_facts.head((await context.project()).tree)
     return Provenance(branch=head.branch and redact(head.branch), commit=head.commit)

@@ -155,6 +155,7 @@ def work_for_one_change(folder, size, monkeypatch):
 
     with monkeypatch.context() as patch:
         patch.setattr(Db, "open", classmethod(counting_db))
+        patch.setattr("postil_core.store.db._READS", ())  # A read on the spot would replace the counter.
         patch.setattr(repository, "run_git", counting_git)
         assert sender.push()["outgoing"]["names"] == receiver("sync")["incoming"]["names"] == ["retries"]
     work["objects"] = len(remote.git("rev-list", "--objects", "HEAD~..HEAD").splitlines())
