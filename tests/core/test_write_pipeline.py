@@ -4,7 +4,8 @@ import uuid
 
 import pytest
 
-from tests.support.notes import made_up_token
+from tests.support.notes import distinct_note, made_up_token
+from tests.support.stores import fill
 
 TOKEN = made_up_token()
 
@@ -136,6 +137,14 @@ def test_duplicates_force_and_keep_similar(postil):
     names = {postil("add", "fetch_tile retries 4 times", "--keep-similar")["name"] for _ in range(3)}
     assert len(names) == 3
     postil("update", "retries", "--content", "fetch_tile retries 6 times")
+
+
+def test_a_repeat_is_found_though_its_rarest_words_are_new(postil):
+    said = " ".join(map(distinct_note, range(4)))
+    detail = " ".join(distinct_note(key).split()[0] for key in "abcdef")
+    fill(postil, [said, *map(distinct_note, [*range(4), *"abcdef"])])
+    held = postil("add", f"{said} {detail}", status=3)
+    assert postil("get", held["candidates"][0]["id"])["content"] == said
 
 
 def test_an_update_that_comes_to_repeat_another_memory_is_held(postil):

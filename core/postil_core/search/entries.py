@@ -1,5 +1,6 @@
 """A memory as the index holds it, and a small index in memory for those that Tantivy does not have yet."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -80,5 +81,6 @@ class LooseEntries:
             for term in entry.terms:
                 self.postings[term].discard(id_)
 
-    def with_any(self, terms: Iterable[str]) -> list[Entry]:
-        return [self.entries[id_] for id_ in set().union(*(self.postings.get(term, ()) for term in terms))]
+    def having(self, terms: Iterable[str], at_least: int) -> list[Entry]:
+        counts = Counter(id_ for term in terms for id_ in self.postings.get(term, ()))
+        return [self.entries[id_] for id_, count in counts.items() if count >= at_least]

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from tantivy import Document, Index, Occur, Query, Schema, SchemaBuilder, Searcher
 
+from postil_core.heap import return_large_blocks
 from postil_core.search.entries import Entry, Facets
 from postil_core.search.words import INDEX_FORMAT
 from postil_core.store.changelog import Position
@@ -60,10 +61,11 @@ class Shelf:
         limit: int,
         *,
         count: bool,
+        at_least: int,
     ) -> tuple[list[Entry], int]:
-        """The entries that BM25 puts first, and how many match if `count` is set."""
+        """Of the entries with `at_least` of the terms, those that BM25 puts first; with `count`, how many."""
         terms = [Query.boost_query(_term("terms", term, "freq"), weight) for term, weight in weights.items()]
-        required = [_any(terms), *(_unscored(_term("facets", facet)) for facet in facets.all_of)]
+        required = [_any(terms, at_least), *(_unscored(_term("facets", facet)) for facet in facets.all_of)]
         if facets.any_of:
             required.append(_unscored(_any(_term("facets", facet) for facet in facets.any_of)))
         clauses = [(Occur.Must, query) for query in required]
@@ -110,6 +112,7 @@ class ShelfWriter:
     """Short-lived: Tantivy allows one writer at a time, and the caller holds the index lock."""
 
     def __init__(self, folder: Path, before: Shelf | None) -> None:
+        return_large_blocks()
         self._folder = folder
         self._is_new = before is None
         self._entries = before.size if before else 0
@@ -159,8 +162,8 @@ def _term(name: str, value: str, detail: str = "basic") -> Query:
     return Query.term_query(SCHEMA, name, value, detail)
 
 
-def _any(queries: Iterable[Query]) -> Query:
-    return Query.boolean_query([(Occur.Should, query) for query in queries])
+def _any(queries: Iterable[Query], at_least: int = 1) -> Query:
+    return Query.boolean_query([(Occur.Should, query) for query in queries], at_least)
 
 
 def _unscored(query: Query) -> Query:

@@ -36,19 +36,25 @@ class View:
         return math.log(1 + (max(self.size - frequency, 0) + 0.5) / (frequency + 0.5))
 
     def candidates(
-        self, weights: Mapping[str, float], facets: Facets, limit: int, *, count: bool = False
+        self,
+        weights: Mapping[str, float],
+        facets: Facets,
+        limit: int,
+        *,
+        count: bool = False,
+        at_least: int = 1,
     ) -> tuple[list[Entry], int]:
-        """The shelf's best and every loose entry with one of these terms; with `count`, how many match in all."""
+        """The shelf's best and every loose entry with `at_least` of these terms; with `count`, how many in all."""
         shelved: list[Entry] = []
         total = 0
         if self.shelf and weights:
             shelved, total = self.shelf.best(
-                weights, facets, {*self.outdated, *self.withdrawn}, limit, count=count
+                weights, facets, {*self.outdated, *self.withdrawn}, limit, count=count, at_least=at_least
             )
         loose = [
             entry
             for index, layer in enumerate(self.loose)
-            for entry in layer.with_any(weights)
+            for entry in layer.having(weights, at_least)
             if facets.admit(entry) and entry.id not in self.withdrawn
             if not any(entry.id in later.entries for later in self.loose[index + 1 :])
         ]
