@@ -18,7 +18,6 @@ async def anchors_for(
     context: Context, content: str, places: Sequence[Place], *, kept: Sequence[Anchor] = ()
 ) -> list[Anchor]:
     """The anchors of a text that is saved or edited in this project. `kept` are those that it had before."""
-    enforce("places", len(places), _MOST_PLACES, "places")
     spans = set(backticked(content))
     kept = [anchor for anchor in kept if anchor.linked is None or anchor.linked in spans]
     linked = {anchor.linked for anchor in kept}
@@ -47,11 +46,17 @@ def tree_for(root: Path, folder: Path, places: Sequence[Place]) -> LiveTree:
     return LiveTree(root, {path_in(root, folder, s.path): s.text for s in selections if s.text is not None})
 
 
+def anchors_at(tree: LiveTree, folder: Path, places: Sequence[Place]) -> list[Anchor]:
+    enforce("places", len(places), _MOST_PLACES, "places")
+    given = (anchor for place in places for anchor in _anchors_at(tree, folder, place))
+    return list({(a.path, a.symbol, a.line): a for a in given}.values())
+
+
 def _anchors(
     root: Path, folder: Path, content: str, places: Sequence[Place], linked: set[str | None]
 ) -> tuple[list[Anchor], list[Anchor]]:
     with tree_for(root, folder, places) as tree:
-        given = [anchor for place in places for anchor in _anchors_at(tree, folder, place)]
+        given = anchors_at(tree, folder, places)
         start = folder.resolve().relative_to(tree.root).as_posix()
         return given, Linker(tree).anchors(content, start, linked)
 

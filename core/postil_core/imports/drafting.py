@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager, nullcontext
 from dataclasses import dataclass
 
 from postil_core.anchors.anchor import Anchor
-from postil_core.anchors.attach import anchors_for
+from postil_core.anchors.attach import anchors_at, root_and_folder
 from postil_core.anchors.links import Linker
 from postil_core.anchors.trees import LiveTree
 from postil_core.context import Context
@@ -29,9 +29,9 @@ async def drafter_for(
     context: Context, scopes: Scopes, policy: Policy, forced_scope: str | None, *, links: bool
 ) -> "AsyncIterator[Drafter]":
     """One look at the repository serves the whole import. A preview is quicker without `links`."""
-    with LiveTree((await context.project()).root) if links and context.has_project else nullcontext() as tree:
-        linker = Linker(tree) if tree else None
-        yield Drafter(context, scopes, policy, forced_scope, await provenance_here(context), linker)
+    with LiveTree((await context.project()).root) if context.has_project else nullcontext() as tree:
+        linker = Linker(tree) if tree and links else None
+        yield Drafter(context, scopes, policy, forced_scope, await provenance_here(context), tree, linker)
 
 
 @dataclass
@@ -41,6 +41,7 @@ class Drafter:
     policy: Policy
     forced_scope: str | None
     checked_out: Provenance
+    tree: LiveTree | None
     linker: Linker | None
 
     def screened(self, source: Source, item: Item) -> Memory:
@@ -73,11 +74,15 @@ class Drafter:
 
     async def linked(self, source: Source, item: Item, memory: Memory) -> Memory:
         """With anchors on the code that it names. Only this project's code is at hand."""
-        if memory.scope != self.scopes.here:
+        if memory.scope != self.scopes.here or not self.tree:
             if item.places:
                 raise RefusedError("invalid_item", "`at` only works for memories of this project.")
             return memory
-        placed = await anchors_for(self.context, "", item.places) if item.places else []
+        placed = (
+            anchors_at(self.tree, (await root_and_folder(self.context))[1], item.places)
+            if item.places
+            else []
+        )
         named = self.linker.anchors(memory.content, source.folder) if self.linker else []
         given = [*placed, *memory.anchors]
         taken = {(anchor.path, anchor.symbol) for anchor in given}

@@ -25,7 +25,8 @@ from postil_core.sync.rehearsal import rehearsal
 from postil_core.writing.policy import Policy
 
 # One transaction each: large enough to spread its cost, and short enough that other writers hardly wait.
-_BATCH_ITEMS = 500
+# A commit costs more as the store grows, so the batches of a long import grow too.
+_BATCH_ITEMS, _BATCH_GROWTH, _LARGEST_BATCH = 500, 25, 1500
 _BATCH_BYTES = 16 * 1024 * 1024
 
 
@@ -91,6 +92,7 @@ def _batches(
     total = sum(source.path.stat().st_size for source in sources)
     batch: list[tuple[Source, Item | Exported]] = []
     done = batch_start = 0
+    size = _BATCH_ITEMS
     for source in sources:
         for read, found in _entries(source, alone=len(sources) == 1):
             for entry in _as_asked(found, report, as_copies=as_copies):
@@ -98,10 +100,10 @@ def _batches(
                     report.failed(source, entry.line, entry.code, entry.message)
                 else:
                     batch.append((source, entry))
-            if len(batch) >= _BATCH_ITEMS or done + read - batch_start >= _BATCH_BYTES:
+            if len(batch) >= size or done + read - batch_start >= _BATCH_BYTES:
                 context.progress(f"Importing {source.label}", batch_start, total)
                 yield batch
-                batch, batch_start = [], done + read
+                batch, batch_start, size = [], done + read, min(size + _BATCH_GROWTH, _LARGEST_BATCH)
         done += source.path.stat().st_size
     yield batch
 

@@ -143,6 +143,7 @@ def test_two_processes_importing_one_file_store_it_once(postil, repo):
 
 def test_a_dry_run_writes_nothing_and_foretells_the_real_one(postil, take, monkeypatch):
     monkeypatch.setattr(importing, "_BATCH_ITEMS", 2)
+    monkeypatch.setattr(importing, "_BATCH_GROWTH", 0)
     data = lines(
         "fetch_tile retries 3 times", *FACTS, "fetch_tile retries 5 times", "Prices are in whole cents"
     )
