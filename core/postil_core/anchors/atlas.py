@@ -236,7 +236,7 @@ class Atlas:
     async def _read_cache(self) -> None:
         started = time.monotonic()
         with contextlib.suppress(OSError):
-            data = (self.cache / "places.json").read_bytes()
+            data = (self.cache / "places.jsonl").read_bytes()
             self.saved, self._position = await asyncio.to_thread(Entries.loads, data)
             self._storing_s = time.monotonic() - started
 
@@ -246,7 +246,7 @@ class Atlas:
             started = time.monotonic()
             with contextlib.suppress(OSError):
                 data = self.saved.dumps(self._position or changelog.START)
-                write_atomically(self.cache / "places.json", data, durable=False)
+                write_atomically(self.cache / "places.jsonl", data, durable=False)
             self._unstored_work_s, self._storing_s = 0, time.monotonic() - started
 
 

@@ -3,14 +3,21 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
+from io import BytesIO
+from itertools import chain
+from sys import intern
+from typing import cast
 
 from postil_core.anchors import globs
+from postil_core.anchors.anchor import AnchorState
 from postil_core.anchors.outline import word_of
 from postil_core.anchors.resolve import Entry, Placed
 from postil_core.store.changelog import Position
 
 # Raised when the same anchors would now resolve differently, so that old caches are dropped.
-_FORMAT = 1
+_FORMAT = 2
+_LINE_ROWS = 200
 _GLOBS, _UNSETTLED = ("glob", ""), ("unsettled", "")
 
 
@@ -56,19 +63,29 @@ class Entries:
         return self._index.get(_GLOBS, set()).union(*map(self.in_file, folders))
 
     def dumps(self, position: Position) -> bytes:
-        return json.dumps([_FORMAT, str(position), self.by_id], separators=(",", ":")).encode()
+        """In lines, so that reading it never holds all its JSON at once, nor other threads up for long."""
+        rows = list(self.by_id.items())
+        lines = [
+            [_FORMAT, str(position), len(rows)],
+            *(rows[at : at + _LINE_ROWS] for at in range(0, len(rows), _LINE_ROWS)),
+        ]
+        return "\n".join(json.dumps(line, separators=(",", ":")) for line in lines).encode()
 
     @classmethod
     def loads(cls, data: bytes) -> tuple["Entries", Position | None]:
         """A damaged cache is an empty one."""
-        entries = cls()
-        try:
-            found_format, position, rows = json.loads(data)
-            for id_, (rev, places, stamps, state) in rows.items() if found_format == _FORMAT else ():
-                entries.put(id_, Entry(rev, [Placed(*place) for place in places], dict(stamps), state))
-            return entries, Position.parse(position) if found_format == _FORMAT else None
-        except (ValueError, TypeError, AttributeError):
-            return cls(), None
+        entries, lines = cls(), map(json.loads, BytesIO(data))
+        alike: dict[object, dict[str, int]] = {}  # The memories of one file share their stamps.
+        with suppress(ValueError, TypeError, AttributeError, StopIteration):
+            found_format, position, count = next(lines)
+            for id_, (rev, places, stamps, state) in (
+                chain.from_iterable(lines) if found_format == _FORMAT else ()
+            ):
+                shared = alike.setdefault(tuple(stamps.items()), stamps)
+                entries.put(id_, Entry(rev, tuple(_placed(*place) for place in places), shared, state))
+            if found_format == _FORMAT and count == len(entries.by_id):
+                return entries, Position.parse(position)
+        return cls(), None
 
 
 def covers_file(place: Placed, path: str) -> bool:
@@ -76,6 +93,12 @@ def covers_file(place: Placed, path: str) -> bool:
     if place.line is not None or place.symbol:
         return False
     return globs.matcher(place.path)(path) if place.glob else f"{path}/".startswith(f"{place.path}/")
+
+
+def _placed(
+    state: str, path: str, line: int | None, symbol: str | None, last: int | None, new: list[str], glob: bool
+) -> Placed:
+    return Placed(cast(AnchorState, intern(state)), intern(path), line, symbol, last, tuple(new), glob)
 
 
 def _keys(entry: Entry) -> Iterator[tuple[str, str]]:

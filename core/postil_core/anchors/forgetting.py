@@ -16,7 +16,7 @@ async def scrub_files(context: Context, versions: Sequence[Memory]) -> list[Copy
     for scope in {memory.scope for memory in versions if memory.anchors}:
         for cache in context.home.runtime(scope).glob("anchors/*"):
             trails = {trail_file(cache, anchor) for memory in versions for anchor in memory.anchors}
-            for file in (cache / "places.json", *filter(None, trails)):
+            for file in (cache / "places.jsonl", *filter(None, trails)):
                 try:
                     file.unlink(missing_ok=True)
                 except OSError:
