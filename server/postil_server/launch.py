@@ -1,5 +1,6 @@
 """What every front door is started with, and how that becomes a store and a context."""
 
+import gc
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,6 +11,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from postil_core.context import Context
     from postil_core.store.store import Store
+
+# Lower than a command's: a server lives long enough for its garbage to count.
+_OBJECTS_BETWEEN_COLLECTIONS = 10_000
 
 
 @dataclass
@@ -36,6 +40,18 @@ class Launch:
         if self.project and (given := Path(self.project).expanduser()).is_dir():
             return Context(store, given.absolute(), **options)
         return Context(store, folder, project_name=self.project, **options)
+
+
+@contextmanager
+def loading() -> Iterator[None]:
+    """For a server's imports. Nearly all that they make lasts, so no collection looks through it, now or later."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        gc.enable()
 
 
 @contextmanager

@@ -16,7 +16,7 @@ from postil_server.launch import Launch
 
 _EXIT_STATUS = {RefusedError: 2, ConflictError: 3, NotFoundError: 4}
 _INTERRUPTED = 130
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 def main() -> None:

@@ -27,6 +27,8 @@ from postil_server.lsp.server import Sidecar
 log = logging.getLogger(__name__)
 
 _TYPING_PAUSE_S = 0.15
+# Reading thousands of cached places would slow an editor's first requests, which can do without them.
+_HEAD_START_S = 0.1
 # Files change under an editor with no word to us. We look while somebody is active, and when git has been.
 _LOOK_AGAIN_S = 1.5
 
@@ -99,6 +101,7 @@ class Tracker:
         atlases.buffers_in = lambda root: _changed_buffers(root, self._server.documents.all_open())
         self._is_running = True
         self.wake(urgent=True)
+        await asyncio.sleep(_HEAD_START_S)
         while True:
             while not self._wanted.is_set():
                 with contextlib.suppress(TimeoutError):

@@ -13,7 +13,7 @@ import click
 from postil_core.errors import RefusedError
 from postil_server.cli.spec import branch, plain_command
 from postil_server.cli.terminal import hint, say, say_json, table, warn
-from postil_server.launch import Launch, without_pydantic_plugins
+from postil_server.launch import Launch, loading, without_pydantic_plugins
 
 if TYPE_CHECKING:
     from postil_core.agents.setup import SetupResult
@@ -37,7 +37,9 @@ branch("hook", "Answer a coding agent's hook; `setup` installs these.")
 def mcp(launch: Launch) -> None:
     """Serve a coding agent, over MCP on stdio."""
     with without_pydantic_plugins():
-        pkgutil.resolve_name("postil_server.mcp.serving:serve")(launch)
+        with loading():
+            serve = pkgutil.resolve_name("postil_server.mcp.serving:serve")
+        serve(launch)
 
 
 @plain_command("hook start", "Agents")

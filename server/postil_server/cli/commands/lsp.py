@@ -5,7 +5,7 @@ import pkgutil
 import click
 
 from postil_server.cli.spec import plain_command
-from postil_server.launch import Launch
+from postil_server.launch import Launch, loading
 
 
 @plain_command("lsp", "Code")
@@ -14,4 +14,6 @@ from postil_server.launch import Launch
 @click.pass_obj
 def lsp(launch: Launch) -> None:
     """Serve an editor, over LSP on stdio."""
-    pkgutil.resolve_name("postil_server.lsp.serving:serve")(launch)
+    with loading():
+        serve = pkgutil.resolve_name("postil_server.lsp.serving:serve")
+    serve(launch)
