@@ -1,6 +1,13 @@
-"""The edges that lead from a workflow to its artifacts."""
+"""What the edges from a memory to code and to artifacts point at."""
+
+import re
 
 from postil_core.memories.memory import Memory
+
+
+def symbol_target(symbol: str) -> str:
+    """A symbol is linked by its last name, which is all that a use of it shows."""
+    return re.split(r"\.|::", symbol)[-1]
 
 
 def artifact_targets(memory: Memory) -> list[tuple[str, str]]:

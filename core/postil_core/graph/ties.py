@@ -1,10 +1,10 @@
 """The ways out of a memory or a piece of code, each with its weight and its reason. Pure."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from postil_core.anchors.anchor import Location
+from postil_core.graph.edges import symbol_target
 from postil_core.repo.facts import Edge
 from postil_core.store.graph import Node
 
@@ -68,6 +68,6 @@ def _to_code(path: str, symbol: str, weight: float, reason: str) -> Iterator[Tie
     if not symbol:
         yield Tie(Node("path", path), weight, reason, (path, ""))
         return
-    name = re.split(r"\.|::", symbol)[-1]
+    name = symbol_target(symbol)
     yield Tie(Node("symbol", name), weight, reason, (path, symbol))
     yield Tie(Node("mention", name), weight * _SYMBOL_NAMED, reason)

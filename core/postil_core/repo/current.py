@@ -7,6 +7,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+from postil_core.children import python_command
 from postil_core.context import Context
 from postil_core.errors import PostilError
 from postil_core.repo.index import WAITING, IndexJob, index_dir, load_index
@@ -34,9 +35,8 @@ async def current_facts(context: Context) -> FactsFile:
 async def _refresh_aside(*arguments: object) -> None:
     """In a process of its own, since parsing in a thread would hold up a sidecar's hovers."""
     nothing, pipe = asyncio.subprocess.DEVNULL, asyncio.subprocess.PIPE
-    # -P keeps the current folder, which is somebody's repository, off the import path.
     child = await asyncio.create_subprocess_exec(
-        sys.executable, "-P", "-m", __name__, *map(str, arguments), stdin=nothing, stdout=nothing, stderr=pipe
+        *python_command(__name__, *arguments), stdin=nothing, stdout=nothing, stderr=pipe
     )
     try:
         _, complaint = await child.communicate()

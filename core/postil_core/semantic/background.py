@@ -1,9 +1,9 @@
 """Starting the process that makes vectors, which nobody waits for."""
 
 import subprocess
-import sys
 from contextlib import suppress
 
+from postil_core.children import python_command
 from postil_core.errors import PostilError
 from postil_core.semantic.location import find_model
 from postil_core.store import changelog
@@ -32,7 +32,7 @@ class Embedder:
             async with locked(store.home, "vectors", wait_s=0):
                 pass  # Nobody is at it, and the folder can be written.
             nowhere = subprocess.DEVNULL
-            command = [sys.executable, "-P", "-m", "postil_core.semantic.embedding", str(store.home.root)]
+            command = python_command("postil_core.semantic.embedding", store.home.root)
             self._process = subprocess.Popen(
                 command,
                 stdin=nowhere,

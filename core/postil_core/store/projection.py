@@ -3,7 +3,7 @@
 import re
 from datetime import datetime
 
-from postil_core.graph.edges import artifact_targets
+from postil_core.graph.edges import artifact_targets, symbol_target
 from postil_core.memories.memory import TRUST, Memory, content_digest
 from postil_core.memories.mentions import mentions
 from postil_core.store.db import Row
@@ -41,9 +41,7 @@ def link_rows(memory: Memory) -> list[Row]:
     if memory.retired:
         return []
     targets = [("tag", tag) for tag in memory.tags] + [("path", anchor.path) for anchor in memory.anchors]
-    targets += [
-        ("symbol", re.split(r"\.|::", anchor.symbol)[-1]) for anchor in memory.anchors if anchor.symbol
-    ]
+    targets += [("symbol", symbol_target(anchor.symbol)) for anchor in memory.anchors if anchor.symbol]
     if not memory.is_work_record:
         targets += [("mention", name) for name in mentions(f"{memory.description}\n{_prose(memory)}")]
     targets += artifact_targets(memory)

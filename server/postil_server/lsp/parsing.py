@@ -5,11 +5,11 @@ It starts when it is first needed, and ends when it has been idle or its stdin c
 
 import asyncio
 import pickle
-import sys
 from collections.abc import Callable
 from typing import Any
 
 from postil_core import errors
+from postil_core.children import python_command
 from postil_server import lifetime
 
 _IDLE_S = 30
@@ -35,9 +35,8 @@ class Parsing:
             if self._idle:
                 self._idle.cancel()
             if self._process is None or self._process.returncode is not None:
-                # -P keeps the current folder, which is somebody's repository, off the import path.
                 pipe = asyncio.subprocess.PIPE
-                command = (sys.executable, "-P", "-m", __name__)
+                command = python_command(__name__)
                 self._process = await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe)
             assert self._process.stdin and self._process.stdout
             try:

@@ -6,7 +6,6 @@ stops when its stdin closes, which is how it is cancelled and why it cannot be o
 
 import asyncio
 import json
-import sys
 import threading
 from contextlib import suppress
 from dataclasses import asdict, replace
@@ -14,6 +13,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from postil_core import errors
+from postil_core.children import python_command
 from postil_core.context import Context
 from postil_core.operations import Operation, operations
 from postil_server import lifetime
@@ -32,9 +32,8 @@ async def run_in_worker(
         "params": params,
     }
     pipe = asyncio.subprocess.PIPE
-    # -P keeps the current folder, which is somebody's repository, off the import path.
     worker = await asyncio.create_subprocess_exec(
-        sys.executable, "-P", "-m", __name__, stdin=pipe, stdout=pipe, limit=_LONGEST_LINE_BYTES
+        *python_command(__name__), stdin=pipe, stdout=pipe, limit=_LONGEST_LINE_BYTES
     )
     assert worker.stdin is not None
     assert worker.stdout is not None

@@ -1,10 +1,10 @@
 """Installing the Neovim plugin."""
 
-import sys
 from pathlib import Path
 
 import click
 
+from postil_core.children import python_command
 from postil_server.cli.spec import plain_command
 from postil_server.cli.terminal import say, say_json
 from postil_server.launch import Launch
@@ -25,8 +25,7 @@ def neovim(launch: Launch, uninstall: bool, dry_run: bool) -> None:
 
     if launch.read_only and not dry_run:
         raise RefusedError("read_only", "Nothing is installed under --read-only. Try --dry-run.")
-    # -P keeps the current folder, which is somebody's repository, off Python's import path.
-    command = [sys.executable, "-P", "-m", "postil_server"]
+    command = python_command("postil_server")
     if launch.home:
         command += ["--home", str(Path(launch.home).expanduser().absolute())]
     result = set_up(command, uninstall=uninstall, dry_run=dry_run)

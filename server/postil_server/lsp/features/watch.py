@@ -2,11 +2,11 @@
 
 import asyncio
 import logging
-import sys
 import time
 from asyncio.subprocess import DEVNULL, PIPE, Process
 from pathlib import Path
 
+from postil_core.children import python_command
 from postil_core.errors import PostilError
 from postil_core.projects.worktree import find_work_tree
 from postil_server.lsp.server import Sidecar
@@ -63,9 +63,8 @@ class _Host:
         home = self._server.store.home
         if time.monotonic() >= self._not_before.get(root, 0) and not await running_watcher(home, root):
             self._not_before[root] = time.monotonic() + _RESTART_S
-            # -P keeps the current folder, which is somebody's repository, off the import path.
             self._children[root] = await asyncio.create_subprocess_exec(
-                *(sys.executable, "-P", "-m", "postil_server.lsp.watching", home.root, root),
+                *python_command("postil_server.lsp.watching", home.root, root),
                 stdin=PIPE,
                 stdout=DEVNULL,
             )
