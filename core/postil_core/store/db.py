@@ -113,19 +113,22 @@ class Db:
         return result
 
     async def _read_on_the_spot(self, sql: str, params: Sequence[object]) -> list[Row] | None:
-        """None if it has to go to the thread, which also explains any failure."""
+        """None if it has to go to the thread."""
         await asyncio.sleep(0)  # A long run of quick reads must not shut out other requests.
         if not self._is_idle:
             return None
         deadline = time.perf_counter() + _ON_THE_SPOT_S
-        try:
+        with _explained(self.home):
             self._direct.set_progress_handler(lambda: time.perf_counter() > deadline, _STEPS_BETWEEN_CHECKS)
             try:
                 return self._direct.execute(sql, params).fetchall()
+            except sqlite3.OperationalError as error:
+                # Any other failure may have ended the transaction, and must not be tried again outside it.
+                if getattr(error, "sqlite_errorcode", None) != sqlite3.SQLITE_INTERRUPT:
+                    raise
+                return None
             finally:
                 self._direct.set_progress_handler(None, 0)
-        except sqlite3.Error:
-            return None
 
 
 def each(values: Iterable[str]) -> str:
