@@ -109,6 +109,7 @@ def measure_hover(subject):
         compare("while typing", "type_then_hit", pause_s=0.03)
         report_memory("hovering and typing", subject, ours.wire)
         report_idle(subject, ours.wire)
+        report_memory("at rest after that", subject, ours.wire)
         more = subject.folder / "more.jsonl"
         Corpus(1).write_memories(more, 50_000, anchored=False)
         with subprocess.Popen(
@@ -205,7 +206,7 @@ def report_memory(when, subject, wire):
     )
 
 
-def report_idle(subject, wire, span_s=15):
+def report_idle(subject, wire, span_s=30):
     process = psutil.Process(wire.process.pid)
     time.sleep(2)
     process.cpu_percent()
