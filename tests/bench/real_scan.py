@@ -32,6 +32,7 @@ def main():
     parser.add_argument("--llama-server", default="llama-server")
     parser.add_argument("--context", type=int, default=8192)
     parser.add_argument("--max-output-tokens", type=int, default=1500)
+    parser.add_argument("--max-input-bytes", type=int, default=120_000)
     options = parser.parse_args()
     if not shutil.which(options.llama_server):
         parser.error("llama-server was not found. Install llama.cpp, or pass --llama-server.")
@@ -52,8 +53,13 @@ def main():
             print(json.dumps(result, indent=2, ensure_ascii=False), flush=True)
             return result
 
-        limit = ("--max-output-tokens", options.max_output_tokens)
-        assert postil("init", "--base-url", base_url, "--model", options.model.stem, *limit)["checked"]
+        limits = (
+            "--max-output-tokens",
+            options.max_output_tokens,
+            "--max-input-bytes",
+            options.max_input_bytes,
+        )
+        assert postil("init", "--base-url", base_url, "--model", options.model.stem, *limits)["checked"]
         first = postil("scan")
         if "error" in first:
             assert first["error"]["code"] in MODEL_AT_FAULT

@@ -53,24 +53,28 @@ def _object(**properties: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-_TEXT = {"type": "string"}
-_TEXTS = {"type": "array", "items": _TEXT}
+def _list(items: dict[str, Any], most: int) -> dict[str, Any]:
+    return {"type": "array", "items": items, "maxItems": most}
+
+
+# The bounds are far past what is asked for. Without them a small model repeats itself until its tokens run out.
+_TEXT = {"type": "string", "maxLength": 600}
 REPLY_SCHEMA = _object(
     summary=_TEXT,
-    candidates={
-        "type": "array",
-        "items": _object(
-            canonical_text=_TEXT,
+    candidates=_list(
+        _object(
+            canonical_text=_TEXT | {"maxLength": 1200},
             summary=_TEXT,
             memory_type={"type": "string", "enum": [*KINDS, "reference", "project"]},
             confidence={"type": "number"},
             importance={"type": "integer"},
-            tags=_TEXTS,
-            provenance_files=_TEXTS,
-            provenance_commits=_TEXTS,
+            tags=_list(_TEXT, 5),
+            provenance_files=_list(_TEXT, 8),
+            provenance_commits=_list(_TEXT, 8),
             rationale=_TEXT,
         ),
-    },
+        CANDIDATES,
+    ),
 )
 
 
