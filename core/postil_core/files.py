@@ -2,8 +2,10 @@
 
 import codecs
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 # UTF-32 first: its little-endian mark begins with UTF-16's.
 _MARKS = (
@@ -49,19 +51,40 @@ def write_atomically(path: Path, data: bytes, *, durable: bool = True, expected:
     """
     target = path.resolve()
     make_private_dir(target.parent)
-    scratch = target.with_name(f".{target.name}.{os.urandom(4).hex()}.tmp")
-    try:
-        with open(scratch, "wb", opener=private_opener) as file:
+    with _scratch_beside(target) as scratch:
+        with _written(scratch, durable=durable) as file:
             file.write(data)
-            if durable:
-                file.flush()
-                os.fsync(file.fileno())
         if expected is not None and expected != (target.read_bytes() if target.exists() else b""):
             return False
         scratch.replace(target)
         return True
+
+
+@contextmanager
+def replacing(target: Path) -> Iterator[BinaryIO]:
+    """For a file that is written in parts. It appears whole and on the disk, or not at all."""
+    with _scratch_beside(target) as scratch:
+        with _written(scratch, durable=True) as file:
+            yield file
+        scratch.replace(target)
+
+
+@contextmanager
+def _scratch_beside(target: Path) -> Iterator[Path]:
+    scratch = target.with_name(f".{target.name}.{os.urandom(4).hex()}.tmp")
+    try:
+        yield scratch
     finally:
         scratch.unlink(missing_ok=True)
+
+
+@contextmanager
+def _written(path: Path, *, durable: bool) -> Iterator[BinaryIO]:
+    with open(path, "wb", opener=private_opener) as file:
+        yield file
+        if durable:
+            file.flush()
+            os.fsync(file.fileno())
 
 
 class Signature(NamedTuple):

@@ -12,7 +12,7 @@ from postil_core.artifacts.content import named_file
 from postil_core.bundles.archive import Bundle, opened, packing
 from postil_core.context import Context
 from postil_core.errors import NotFoundError, RefusedError
-from postil_core.files import private_opener
+from postil_core.files import replacing
 from postil_core.model import Model, Request
 from postil_core.sync import layout
 from postil_core.sync.layout import Files
@@ -132,18 +132,10 @@ def _check_target(file: Path, *, force: bool) -> None:
 
 async def _pack(outbound: Outbound, file: Path) -> list[str]:
     """Returns the paths that went in. The file is never half there."""
-    scratch = file.with_name(f".{file.name}.{os.urandom(4).hex()}.tmp")
-    try:
-        with open(scratch, "wb", opener=private_opener) as stream:
-            with packing(stream, [*outbound.scopes]) as packer:
-                packer.add(await other_files(outbound))
-                async for files in memory_files(outbound):
-                    packer.add(files)
-            stream.flush()
-            os.fsync(stream.fileno())
-        scratch.replace(file)
-    finally:
-        scratch.unlink(missing_ok=True)
+    with replacing(file) as stream, packing(stream, [*outbound.scopes]) as packer:
+        packer.add(await other_files(outbound))
+        async for files in memory_files(outbound):
+            packer.add(files)
     return list(packer.entries)
 
 

@@ -1,7 +1,6 @@
 """The `export` operation."""
 
 import json
-import os
 from collections.abc import AsyncIterator, Sequence
 from pathlib import Path
 from typing import Any, Literal
@@ -12,7 +11,7 @@ from postil_core.context import Context
 from postil_core.errors import NotFoundError, RefusedError
 from postil_core.exports import markdown
 from postil_core.exports.record import as_row
-from postil_core.files import private_opener
+from postil_core.files import replacing
 from postil_core.imports.text import from_folder
 from postil_core.memories.memory import GLOBAL, Memory
 from postil_core.model import Model, Request
@@ -104,16 +103,9 @@ async def _write(path: Path, parts: AsyncIterator[str]) -> None:
         raise NotFoundError("file_not_found", f"There is no folder {path.parent}.", path=str(path.parent))
     if target.exists() and not _is_export(target):
         raise RefusedError("file_exists", f"{path} exists and is not an export. Choose another name.")
-    scratch = target.with_name(f".{target.name}.{os.urandom(4).hex()}.tmp")
-    try:
-        with open(scratch, "wb", opener=private_opener) as file:
-            async for part in parts:
-                file.write(part.encode())
-            file.flush()
-            os.fsync(file.fileno())
-        scratch.replace(target)
-    finally:
-        scratch.unlink(missing_ok=True)
+    with replacing(target) as file:
+        async for part in parts:
+            file.write(part.encode())
 
 
 def _is_export(path: Path) -> bool:
