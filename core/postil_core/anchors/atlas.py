@@ -22,6 +22,8 @@ from postil_core.store.store import Store
 
 Looking = Literal["now", "when_cheap", "never"]
 
+PLACES_FILE = "places.jsonl"
+
 # Work that a reader did not ask for is put off until this many times its cost has passed.
 _RESTS = 20
 _BATCH = 500
@@ -236,7 +238,7 @@ class Atlas:
     async def _read_cache(self) -> None:
         started = time.monotonic()
         with contextlib.suppress(OSError):
-            data = (self.cache / "places.jsonl").read_bytes()
+            data = (self.cache / PLACES_FILE).read_bytes()
             self.saved, self._position = await asyncio.to_thread(Entries.loads, data)
             self._storing_s = time.monotonic() - started
 
@@ -246,7 +248,7 @@ class Atlas:
             started = time.monotonic()
             with contextlib.suppress(OSError):
                 data = self.saved.dumps(self._position or changelog.START)
-                write_atomically(self.cache / "places.jsonl", data, durable=False)
+                write_atomically(self.cache / PLACES_FILE, data, durable=False)
             self._unstored_work_s, self._storing_s = 0, time.monotonic() - started
 
 

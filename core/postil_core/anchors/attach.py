@@ -1,6 +1,6 @@
 """Tying a new text to code."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from postil_core.anchors.anchor import Anchor, Place, Selection
@@ -25,9 +25,13 @@ async def anchors_for(
         return kept
     root, folder = await root_and_folder(context)
     given, links = await context.store.keep(Atlases).run(_anchors, root, folder, content, places, linked)
-    taken = {(anchor.path, anchor.symbol) for anchor in [*given, *kept]}
-    links = [link for link in links if (link.path, link.symbol) not in taken]
-    return list({(a.path, a.symbol, a.line): a for a in [*kept, *given, *links]}.values())
+    return _distinct(with_links([*kept, *given], links))
+
+
+def with_links(given: Sequence[Anchor], links: Sequence[Anchor]) -> list[Anchor]:
+    """A link adds nothing to code that the memory is on already."""
+    taken = {(anchor.path, anchor.symbol) for anchor in given}
+    return [*given, *(link for link in links if (link.path, link.symbol) not in taken)]
 
 
 async def root_and_folder(context: Context) -> tuple[Path, Path]:
@@ -48,8 +52,11 @@ def tree_for(root: Path, folder: Path, places: Sequence[Place]) -> LiveTree:
 
 def anchors_at(tree: LiveTree, folder: Path, places: Sequence[Place]) -> list[Anchor]:
     enforce("places", len(places), _MOST_PLACES, "places")
-    given = (anchor for place in places for anchor in _anchors_at(tree, folder, place))
-    return list({(a.path, a.symbol, a.line): a for a in given}.values())
+    return _distinct(anchor for place in places for anchor in _anchors_at(tree, folder, place))
+
+
+def _distinct(anchors: Iterable[Anchor]) -> list[Anchor]:
+    return list({(a.path, a.symbol, a.line): a for a in anchors}.values())
 
 
 def _anchors(

@@ -78,12 +78,12 @@ class Entries:
         alike: dict[object, dict[str, int]] = {}  # The memories of one file share their stamps.
         with suppress(ValueError, TypeError, AttributeError, StopIteration):
             found_format, position, count = next(lines)
-            for id_, (rev, places, stamps, state) in (
-                chain.from_iterable(lines) if found_format == _FORMAT else ()
-            ):
+            if found_format != _FORMAT:
+                return cls(), None
+            for id_, (rev, places, stamps, state) in chain.from_iterable(lines):
                 shared = alike.setdefault(tuple(stamps.items()), stamps)
                 entries.put(id_, Entry(rev, tuple(_placed(*place) for place in places), shared, state))
-            if found_format == _FORMAT and count == len(entries.by_id):
+            if count == len(entries.by_id):
                 return entries, Position.parse(position)
         return cls(), None
 

@@ -3,7 +3,7 @@
 import shutil
 from collections.abc import Sequence
 
-from postil_core.anchors.atlas import Atlases
+from postil_core.anchors.atlas import PLACES_FILE, Atlases
 from postil_core.anchors.resolve import trail_file
 from postil_core.context import Context
 from postil_core.memories.memory import Memory
@@ -16,7 +16,7 @@ async def scrub_files(context: Context, versions: Sequence[Memory]) -> list[Copy
     for scope in {memory.scope for memory in versions if memory.anchors}:
         for cache in context.home.runtime(scope).glob("anchors/*"):
             trails = {trail_file(cache, anchor) for memory in versions for anchor in memory.anchors}
-            for file in (cache / "places.jsonl", *filter(None, trails)):
+            for file in (cache / PLACES_FILE, *filter(None, trails)):
                 try:
                     file.unlink(missing_ok=True)
                 except OSError:

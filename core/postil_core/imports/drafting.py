@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager, nullcontext
 from dataclasses import dataclass
 
 from postil_core.anchors.anchor import Anchor
-from postil_core.anchors.attach import anchors_at, root_and_folder
+from postil_core.anchors.attach import anchors_at, root_and_folder, with_links
 from postil_core.anchors.links import Linker
 from postil_core.anchors.trees import LiveTree
 from postil_core.context import Context
@@ -84,9 +84,7 @@ class Drafter:
             else []
         )
         named = self.linker.anchors(memory.content, source.folder) if self.linker else []
-        given = [*placed, *memory.anchors]
-        taken = {(anchor.path, anchor.symbol) for anchor in given}
-        memory.anchors = [*given, *(link for link in named if (link.path, link.symbol) not in taken)]
+        memory.anchors = with_links([*placed, *memory.anchors], named)
         return memory
 
 
