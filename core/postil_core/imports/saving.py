@@ -36,7 +36,6 @@ class Saver:
         if not drafts:
             return
         async with self.context.write() as writer:
-            await writer.db.expect_many_writes()
             # Looked up again under the lock: another process may be importing the same file.
             drafts = await self._store(writer, await self._unseen(writer.db, drafts))
             await self.drafter.scopes.record(writer.db, {each.memory.scope for each in drafts})

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from postil_core.capture.record import Capture, Event
-from postil_core.store.db import Db, each
+from postil_core.store.db import EACH, Db, each
 
 
 async def add(db: Db, capture: Capture) -> None:
@@ -45,9 +45,7 @@ async def rewrite(db: Db, capture: Capture) -> None:
 
 
 async def mark_curated(db: Db, ids: Sequence[str], run_id: str) -> None:
-    await db.run(
-        "UPDATE captures SET run = ? WHERE id IN (SELECT value FROM json_each(?))", run_id, each(ids)
-    )
+    await db.run(f"UPDATE captures SET run = ? WHERE id IN {EACH}", run_id, each(ids))
 
 
 async def add_event(db: Db, scope: str, event: Event) -> None:

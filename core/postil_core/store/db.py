@@ -74,11 +74,6 @@ class Db:
     async def run_script(self, sql: str) -> None:
         await self._in_thread(self.connection.executescript(sql))
 
-    async def expect_many_writes(self) -> None:
-        """For the rest of a long job. Ids are random, so each batch touches pages all over a large file."""
-        await self.run("PRAGMA cache_size = -256000")
-        await self.run("PRAGMA wal_autocheckpoint = 50000")
-
     async def copy_into(self, target: "Db") -> None:
         await self._in_thread(self.connection.backup(target.connection))
 

@@ -4,15 +4,13 @@ from collections.abc import Mapping
 
 from postil_core import clock
 from postil_core.store import revisions
-from postil_core.store.db import Db, each
+from postil_core.store.db import EACH, Db, each
 
 
 async def erase(db: Db, scope_of: Mapping[str, str]) -> None:
     """Leave only a tombstone of each memory, given by id with its scope. Runs in the caller's transaction."""
     for table in ("revisions", "parents", "uses", "proposals"):
-        await db.run(
-            f"DELETE FROM {table} WHERE memory_id IN (SELECT value FROM json_each(?))", each(scope_of)
-        )
+        await db.run(f"DELETE FROM {table} WHERE memory_id IN {EACH}", each(scope_of))
     summaries = await revisions.remove_derived(db, list(scope_of))
     rows = list(scope_of.items())
     await db.run_many(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from postil_core.memories.memory import Memory
-from postil_core.store.db import Db, each
+from postil_core.store.db import EACH, Db, each
 
 # Past this a node is simply a hub, and counting on would make a walk as slow as the store is large.
 _COUNTED = 500
@@ -43,7 +43,7 @@ async def inhabited(db: Db, nodes: Sequence[Node], scopes: Sequence[str]) -> set
         "WITH asked (kind, target) AS"
         " (SELECT json_extract(value, '$[0]'), json_extract(value, '$[1]') FROM json_each(?))"
         " SELECT * FROM asked a WHERE EXISTS (SELECT 1 FROM links l WHERE l.kind = a.kind"
-        " AND l.target = a.target AND scope IN (SELECT value FROM json_each(?)))",
+        f" AND l.target = a.target AND scope IN {EACH})",
         *(json.dumps(nodes), each(scopes)),
     )
     return {Node(*row) for row in rows}

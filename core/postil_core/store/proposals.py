@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from postil_core.review.proposal import Proposal
-from postil_core.store.db import Db, each
+from postil_core.store.db import EACH, Db, each
 
 
 async def add(db: Db, proposal: Proposal, fingerprint: str) -> str | None:
@@ -20,7 +20,7 @@ async def add(db: Db, proposal: Proposal, fingerprint: str) -> str | None:
 
 async def pending(db: Db, scopes: Sequence[str]) -> list[Proposal]:
     """Oldest first."""
-    return await _select(db, "scope IN (SELECT value FROM json_each(?))", each(scopes))
+    return await _select(db, f"scope IN {EACH}", each(scopes))
 
 
 async def starting_with(db: Db, prefix: str) -> list[Proposal]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from postil_core.repo.facts import Edge, FileFacts, Imported, Use
+from postil_core.store.db import EACH, each
 
 _SCHEMA = """
 PRAGMA journal_mode = OFF;
@@ -31,7 +32,7 @@ class FactsFile:
 
     def edges_from_names(self, names: Sequence[str]) -> list[Edge]:
         """What the definitions with these names use, in whichever file and class they are."""
-        return self._edges("name IN (SELECT value FROM json_each(?))", json.dumps(list(filter(None, names))))
+        return self._edges(f"name IN {EACH}", each(filter(None, names)))
 
     def edges_to(self, path: str, symbol: str | None = None) -> list[Edge]:
         return self._edges("target_path = ?1 AND (?2 IS NULL OR target_symbol = ?2)", path, symbol)

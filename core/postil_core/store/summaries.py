@@ -6,7 +6,7 @@ from typing import NamedTuple
 from postil_core.memories.memory import Memory
 from postil_core.memories.revision import Revision
 from postil_core.store.changelog import START, Position
-from postil_core.store.db import Db, each
+from postil_core.store.db import EACH, Db, each
 from postil_core.store.revisions import as_seen_here
 
 
@@ -56,8 +56,7 @@ async def memories_at(db: Db, ids: Collection[str], position: Position) -> dict[
 async def typed_on(db: Db, ids: Collection[str]) -> dict[str, str]:
     """For each revision of these memories that was an edit by hand, the generation it was made on."""
     rows = await db.all(
-        "SELECT head, generation FROM changelog WHERE memory_id IN (SELECT value FROM json_each(?))"
-        " AND generation IS NOT NULL",
+        f"SELECT head, generation FROM changelog WHERE memory_id IN {EACH} AND generation IS NOT NULL",
         each(ids),
     )
     return dict(rows)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from postil_core.files import make_private_dir
 from postil_core.store.changelog import Position
-from postil_core.store.db import each
+from postil_core.store.db import EACH, each
 from postil_core.store.home import Home
 
 _SCHEMA = """
@@ -41,7 +41,7 @@ class VectorFile:
         return next((count for (count,) in self._select("SELECT count(*) FROM vectors")), 0)
 
     def by_ids(self, ids: Sequence[str]) -> dict[str, Embedded]:
-        rows = self._select("SELECT * FROM vectors WHERE id IN (SELECT value FROM json_each(?))", each(ids))
+        rows = self._select(f"SELECT * FROM vectors WHERE id IN {EACH}", each(ids))
         return {row[0]: Embedded(*row) for row in rows}
 
     def replace(self, ids: Sequence[str], embedded: Sequence[Embedded], position: Position) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from postil_core.memories.memory import Memory
-from postil_core.store.db import Db, each
+from postil_core.store.db import EACH, Db, each
 from postil_core.workflows.run import Run
 
 
@@ -20,8 +20,7 @@ async def of(db: Db, memory_ids: Collection[str]) -> dict[str, list[Run]]:
     """By memory id, the last one first."""
     found: dict[str, list[Run]] = {id_: [] for id_ in memory_ids}
     for body in await db.column(
-        "SELECT body FROM workflow_runs WHERE memory_id IN (SELECT value FROM json_each(?))"
-        " ORDER BY time DESC, id",
+        f"SELECT body FROM workflow_runs WHERE memory_id IN {EACH} ORDER BY time DESC, id",
         each(memory_ids),
     ):
         run = Run.model_validate_json(body)
@@ -37,4 +36,4 @@ async def since(db: Db, seq: int) -> list[tuple[int, Run]]:
 
 async def scrub(db: Db, versions: Sequence[Memory]) -> None:
     ids = each(memory.id for memory in versions)
-    await db.run("DELETE FROM workflow_runs WHERE memory_id IN (SELECT value FROM json_each(?))", ids)
+    await db.run(f"DELETE FROM workflow_runs WHERE memory_id IN {EACH}", ids)
