@@ -53,7 +53,8 @@ class Round:
         # Not from HEAD, which a `git pull` by hand would have moved without anything being merged.
         base = await self.repository.merge_base(state.checkpoint, self.tip) if state else None
         follows = state and (state.version, state.checkpoint, state.tip) == (__version__, self.head, base)
-        theirs = await self._other_files(self.tip)
+        listed = await self.repository.files(self.tip, _OTHER_FOLDERS)
+        theirs = layout.read(await self.repository.read(listed))
         await intake.projects(theirs.projects)
         await scopes.include_newcomers(self.context, theirs.projects)
         db = await self.context.store.reader()
@@ -64,11 +65,7 @@ class Round:
         news = _folders(await self.repository.changed(base if since else None, self.tip))
         aliases = await revisions.aliases(db)
         at_base = theirs if base == self.tip else await self._other_files(base)
-        before = _applied(at_base, state, aliases) if state else Cargo()
-        if base != self.tip:
-            before = _without_unreadable(
-                before, theirs, await self.repository.files(self.tip, _OTHER_FOLDERS)
-            )
+        before = _without_unreadable(_applied(at_base, state, aliases), theirs, listed) if state else Cargo()
         await take_all(intake, self._memory_files(intake, news), base=before, theirs=theirs)
         outbound = Outbound(self.context, await self.context.store.reader(), choice.included)
         position, run_seq, checkpoint = await self._commit(outbound, since, news, theirs)
