@@ -2,6 +2,7 @@
 
 import gc
 import os
+import pkgutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -42,16 +43,16 @@ class Launch:
         return Context(store, folder, project_name=self.project, **options)
 
 
-@contextmanager
-def loading() -> Iterator[None]:
-    """For a server's imports. Nearly all that they make lasts, so no collection looks through it, now or later."""
-    gc.disable()
-    try:
-        yield
-    finally:
+def run_server(target: str, launch: Launch) -> None:
+    """`target` is a `module:function`, named as text because the front doors do not import each other."""
+    with without_pydantic_plugins():
+        # Nearly all that the imports make lasts, so no collection looks through it, now or later.
+        gc.disable()
+        serve = pkgutil.resolve_name(target)
         gc.freeze()
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         gc.enable()
+        serve(launch)
 
 
 @contextmanager

@@ -66,8 +66,7 @@ def as_click_command(spec: Spec) -> click.Command:
 
 
 def run_operation(launch: Launch, name: str, params: Mapping[str, Any]) -> Model:
-    with without_pydantic_plugins():
-        return in_context(launch, lambda context: operations()[name].run(context, params))
+    return in_context(launch, lambda context: operations()[name].run(context, params))
 
 
 def in_context(launch: Launch, work: Callable[[Context], Awaitable[Result]]) -> Result:
@@ -82,7 +81,8 @@ def in_context(launch: Launch, work: Callable[[Context], Awaitable[Result]]) -> 
         finally:
             await store.close()
 
-    return asyncio.run(whole())
+    with without_pydantic_plugins():
+        return asyncio.run(whole())
 
 
 def _current_folder() -> Path:

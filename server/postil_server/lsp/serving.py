@@ -11,7 +11,7 @@ from typing import BinaryIO
 from pygls.io_ import StdoutWriter
 
 from postil_server import lifetime
-from postil_server.launch import Launch, without_pydantic_plugins
+from postil_server.launch import Launch
 from postil_server.lsp import features
 from postil_server.lsp.server import Sidecar
 
@@ -24,8 +24,7 @@ def serve(launch: Launch) -> None:
     sys.setswitchinterval(_SWITCH_INTERVAL_S)
     # pygls logs whole messages with its errors, and those may hold what was refused as a secret.
     logging.getLogger("pygls").setLevel(logging.CRITICAL)
-    with without_pydantic_plugins():
-        asyncio.run(_run(create_server(launch), reading, writing))
+    asyncio.run(_run(create_server(launch), reading, writing))
 
 
 def create_server(launch: Launch) -> Sidecar:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import pkgutil
 import sys
 import sysconfig
 from pathlib import Path
@@ -13,7 +12,7 @@ import click
 from postil_core.errors import RefusedError
 from postil_server.cli.spec import branch, plain_command
 from postil_server.cli.terminal import hint, say, say_json, table, warn
-from postil_server.launch import Launch, loading, without_pydantic_plugins
+from postil_server.launch import Launch, run_server
 
 if TYPE_CHECKING:
     from postil_core.agents.setup import SetupResult
@@ -36,10 +35,7 @@ branch("hook", "Answer a coding agent's hook; `setup` installs these.")
 @click.pass_obj
 def mcp(launch: Launch) -> None:
     """Serve a coding agent, over MCP on stdio."""
-    with without_pydantic_plugins():
-        with loading():
-            serve = pkgutil.resolve_name("postil_server.mcp.serving:serve")
-        serve(launch)
+    run_server("postil_server.mcp.serving:serve", launch)
 
 
 @plain_command("hook start", "Agents")

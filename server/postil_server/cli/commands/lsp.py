@@ -1,11 +1,9 @@
-"""Starting the language server. The front doors do not import each other, so it is named as text."""
-
-import pkgutil
+"""Starting the language server."""
 
 import click
 
 from postil_server.cli.spec import plain_command
-from postil_server.launch import Launch, loading
+from postil_server.launch import Launch, run_server
 
 
 @plain_command("lsp", "Code")
@@ -14,6 +12,4 @@ from postil_server.launch import Launch, loading
 @click.pass_obj
 def lsp(launch: Launch) -> None:
     """Serve an editor, over LSP on stdio."""
-    with loading():
-        serve = pkgutil.resolve_name("postil_server.lsp.serving:serve")
-    serve(launch)
+    run_server("postil_server.lsp.serving:serve", launch)

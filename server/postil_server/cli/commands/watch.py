@@ -8,7 +8,7 @@ import click
 
 from postil_core import clock
 from postil_server.cli.spec import command, plain_command
-from postil_server.cli.terminal import count_of, hint, say, table
+from postil_server.cli.terminal import count_of, hint, say, say_json, table
 from postil_server.launch import Launch
 
 if TYPE_CHECKING:
@@ -53,7 +53,7 @@ def watch(launch: Launch, mode: Mode | None) -> None:
 
     in_context(launch, until_stopped)
     if launch.json:
-        say('{"status": "stopped"}')
+        say_json({"status": "stopped"})
 
 
 @plain_command("run", "Learn")
