@@ -57,7 +57,7 @@ def _list(items: dict[str, Any], most: int) -> dict[str, Any]:
     return {"type": "array", "items": items, "maxItems": most}
 
 
-# The bounds are far past what is asked for. Without them a small model repeats itself until its tokens run out.
+# Without bounds on its texts and lists, a small model repeats itself until its tokens run out.
 _TEXT = {"type": "string", "maxLength": 600}
 REPLY_SCHEMA = _object(
     summary=_TEXT,
