@@ -63,6 +63,7 @@ class Atlas:
         self._position: changelog.Position | None = None
         self._loading: asyncio.Future[None] | None = None
         self._state = ""
+        self._state_doubts = 0
         self._state_due = self._sweep_due = 0.0
         self._unstored_work_s = self._storing_s = 0.0
 
@@ -118,13 +119,13 @@ class Atlas:
         """
         await self._load()
         if files == "now":
-            self._state_due = self._sweep_due = 0
+            self._doubt_tree_state()
         started, position = time.monotonic(), self._position
         ids = await self._catch_up(db)
         if self.saved.by_id and self._position != position:
             self._unstored_work_s += time.monotonic() - started
         started = time.monotonic()
-        is_due = files != "never" and started >= self._sweep_due
+        is_due = files == "now" or (files == "when_cheap" and started >= self._sweep_due)
         stale = await self._stale(await self._suspects() if is_due else ids)
         if is_due:
             self._sweep_due = _after_rest(started)
@@ -195,10 +196,18 @@ class Atlas:
         return stale
 
     async def _tree_state(self) -> str:
-        if (started := time.monotonic()) >= self._state_due:
-            self._state = await asyncio.to_thread(lambda: LiveTree(self.root).state)
-            self._state_due = _after_rest(started)
-        return self._state
+        if (started := time.monotonic()) < self._state_due:
+            return self._state
+        doubts = self._state_doubts
+        state = await asyncio.to_thread(lambda: LiveTree(self.root).state)
+        # Whoever doubted it meanwhile may know of a change that this look came too early for.
+        if doubts == self._state_doubts:
+            self._state, self._state_due = state, _after_rest(started)
+        return state
+
+    def _doubt_tree_state(self) -> None:
+        self._state_doubts += 1
+        self._state_due = 0
 
     def _within(self, stale: list[str], most_files: int | None) -> list[str]:
         """A memory that was never resolved counts as a tenth of a file: most need no parser."""
@@ -221,10 +230,11 @@ class Atlas:
             resolve, Job(self.root, self.cache, tasks, self.may_write)
         )
         for (id_, _, _), before, entry in zip(rows, earlier, entries, strict=True):
-            # Another request may have learnt of a newer revision meanwhile.
-            if self.saved.by_id.get(id_) is before:
+            # Another request may have learnt of a newer revision meanwhile, or resolved this one on older files.
+            current = self.saved.by_id.get(id_)
+            if current is before or (current and current.rev == entry.rev):
                 self.saved.put(id_, entry)
-        self._state_due = 0
+        self._doubt_tree_state()
         self._unstored_work_s += time.monotonic() - started
         return any(
             before and before.places and [p[:4] for p in before.places] != [p[:4] for p in entry.places]
