@@ -17,6 +17,7 @@ def test_a_secret_in_any_field_is_refused_by_kind_and_reaches_nothing(postil, fi
     ran = postil.process("save", "--json", *arguments, env={"POSTIL_DEBUG": "1"})
     assert (ran.status, ran.error["code"], ran.error["details"]["field"]) == (2, "secret_detected", field)
     assert "GitHub" in ran.error["message"]
+    assert "--redact-secrets" in ran.error["message"]
     assert TOKEN not in ran.out + ran.err
     assert not postil.home.exists()
     saved = postil("save", *arguments, "--redact-secrets")
@@ -186,6 +187,8 @@ def test_a_proposal_can_be_edited_and_a_rejected_one_does_not_come_back(postil):
     proposal = postil("update", "rule", "--content", "Rewrite it on Fridays", status=3)["proposal"]
     postil("update", "rule", "--content", "Never rewrite a shared branch", person=True)
     assert postil("review", "accept", proposal, person=True, status=3)["error"]["code"] == "conflict"
+    refused = postil("review", "edit", proposal, "--content", f"Use {TOKEN}", person=True, status=2)
+    assert refused["error"]["message"].endswith("Take it out.")
     postil("review", "edit", proposal, "--content", "Ask before rewriting", person=True)
     assert postil.contents("list") == ["Ask before rewriting"]
 

@@ -60,10 +60,11 @@ def _pass_secret_gate(memory: Memory, policy: Policy) -> Memory:
     if policy.allow_secret:
         return memory.model_copy(update={"holds_secret": True, "local_only": True, "pinned": False})
     field, kind = found
+    can_redact = policy.redact_secrets is not None
+    other_way = ", or pass --redact-secrets to store [REDACTED] in its place" if can_redact else ""
     raise RefusedError(
         "secret_detected",
-        f"The {field} seems to hold a secret ({kind}), so it was not stored. Take it out, or pass "
-        "--redact-secrets to store [REDACTED] in its place.",
+        f"The {field} seems to hold a secret ({kind}), so it was not stored. Take it out{other_way}.",
         field=field,
         kind=kind,
     )

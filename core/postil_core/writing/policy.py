@@ -10,7 +10,8 @@ class Policy:
     """Save an unnamed memory even though the scope already has that very text."""
     force: bool = False
     """Overwrite the memory that has this name."""
-    redact_secrets: bool = False
+    redact_secrets: bool | None = None
+    """None where the caller has no such choice."""
     allow_secret: bool = False
     validate_workflow: bool = True
     tags_expected: bool = True
