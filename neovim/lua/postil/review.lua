@@ -2,6 +2,7 @@
 
 local saving = require("postil.saving")
 local server = require("postil.server")
+local ui = require("postil.ui")
 local windows = require("postil.windows")
 
 local M = {}
@@ -46,6 +47,19 @@ function M.settle(root, item, decision)
   end)
 end
 
+---@param root string
+---@param item postil.ReviewItem
+function M.keep_both(root, item)
+  if item.kind == "look_alike" then
+    return M.settle(root, item, "reject")
+  elseif item.kind ~= "ambiguity" then
+    return ui.say("Only what came by sync has two sides to keep.")
+  end
+  server.request(root, "ambiguity/resolve", { id = item.id, keep = "both" }, function(result)
+    saving.report("Settled: keep both.", result)
+  end)
+end
+
 ---@param item postil.ReviewItem
 ---@return string markdown
 function M.preview(item)
@@ -53,7 +67,8 @@ function M.preview(item)
   for _, side in ipairs({ "current", "proposed" }) do
     parts[#parts + 1] = item[side] and ("# %s\n%s"):format(words[side], vim.trim(item[side]))
   end
-  table.insert(parts, ("c %s · x %s · d compare"):format(words.accept, words.reject))
+  local both = item.kind == "ambiguity" and " · b keep both" or ""
+  table.insert(parts, ("c %s · x %s%s · e edit · d compare"):format(words.accept, words.reject, both))
   return table.concat(parts, "\n\n")
 end
 

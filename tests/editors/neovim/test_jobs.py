@@ -76,7 +76,10 @@ def test_scan_can_be_cancelled_and_saves_the_ticked_candidates_without_asking_ag
     assert editor.nvim.current.buffer[-1].endswith("# typed on")
 
 
-def test_sync_brings_an_ambiguity_that_the_panel_settles(editor, postil, repo, tmp_path):
+@pytest.mark.parametrize(
+    ("key", "kept"), [("c", ["Ship on Tuesdays"]), ("b", ["Ship on Fridays", "Ship on Tuesdays"])]
+)
+def test_sync_brings_an_ambiguity_that_the_panel_settles(editor, postil, repo, tmp_path, key, kept):
     editor.run("Memory sync")
     editor.sees("No remote yet.")
 
@@ -93,13 +96,13 @@ def test_sync_brings_an_ambiguity_that_the_panel_settles(editor, postil, repo, t
     editor.sees("1 to settle in :Memory panel")
     editor.run("Memory panel")
     editor.go_to("changed on two machines")
-    editor.sees("│Ship on Fridays", "│Ship on Tuesdays", "take theirs")
+    editor.sees("│Ship on Fridays", "│Ship on Tuesdays", "take theirs", "keep both")
     editor.screenshot("ambiguity")
-    editor.keys("c")
+    editor.keys(key)
     editor.sees("Nothing waits for you.")
     editor.run("Memory sync --push")
-    editor.sees("1 sent")
-    assert postil("get", "day")["content"] == "Ship on Tuesdays"
+    editor.sees(f"{len(kept)} sent")
+    assert sorted(postil.contents("list")) == kept
 
 
 def test_the_watchers_mode_is_chosen_or_typed(editor, postil):

@@ -2,6 +2,7 @@
 
 import json
 
+from tests.support.notes import made_up_token
 from tests.support.repos import Repo
 
 
@@ -89,6 +90,22 @@ def test_a_proposal_is_settled_in_one_step(editor, postil):
     editor.keys("<CR>")
     editor.sees("Nothing waits for you.")
     assert [postil("get", name)["content"].endswith("agent") for name in texts] == [True, False, True]
+
+
+def test_a_proposal_is_settled_in_ones_own_words(editor, postil):
+    postil("save", "--name", "ship", "--content", "Ship on Mondays", person=True)
+    postil("update", "ship", "--content", "Ship on Fridays", status=3)
+    editor.run("Memory panel")
+    editor.sees("To review (1)", but_not=["…"])
+    editor.go_to("Ship on Fridays")
+    editor.keys("e")
+    editor.sees(":w settle with this text")
+    editor.keys(f"A, before noon {made_up_token()}<Esc>:w<CR>")
+    editor.sees("seems to hold a secret", "Take it out.", "Ship on Fridays, before noon", "To review (1)")
+    editor.screenshot("rewording")
+    editor.keys("$daw:wq<CR>")
+    editor.sees("Nothing waits for you.", "Settled in your words.", "class Cart")
+    assert postil("get", "ship")["content"] == "Ship on Fridays, before noon"
 
 
 def test_a_large_store_is_loaded_a_page_at_a_time(editor, postil, tmp_path):

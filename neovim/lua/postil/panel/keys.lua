@@ -3,6 +3,7 @@
 local actions = require("postil.actions")
 local project = require("postil.project")
 local review = require("postil.review")
+local rewording = require("postil.rewording")
 local windows = require("postil.windows")
 
 local M = {}
@@ -39,6 +40,8 @@ local KEYS = {
   { key = "o", help = "Jump to its code", card = actions.jump },
   { key = "c", help = "Confirm it; accept a proposal", card = actions.confirm, item = settle("accept") },
   { key = "x", help = "Retire it; reject a proposal", card = actions.retire, item = settle("reject") },
+  { key = "e", help = "Edit it, or a proposal's text", card = actions.open, item = rewording.open },
+  { key = "b", help = "Keep both sides of a sync ambiguity", item = review.keep_both },
   { key = "d", help = "See what changed", card = actions.diff, item = review.compare },
   { key = "A", help = "Attach it to the code at your cursor", card = attach },
   { key = "p", help = "Pin or unpin in MEMORY.md", card = toggle_pin },
