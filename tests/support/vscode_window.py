@@ -66,6 +66,8 @@ class Window:
                 self.picker.locator(".quick-input-box input").fill(f">{command}", timeout=15_000)
                 self.picker.locator(".label-name").filter(has_text=exact).first.click(timeout=15_000)
                 return True
+            # A palette that stays open never lists a command that came after it opened.
+            self.keys.press("Escape")
             return False
 
         eventually(attempt)
