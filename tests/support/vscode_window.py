@@ -124,7 +124,7 @@ class Window:
             self.keys.press("Escape")
             self.page.mouse.move(*self.find(word, line), steps=3)
 
-        _repeat(ask, until=self.card.filter(has_text=saying))
+        repeat(ask, until=self.card.filter(has_text=saying))
         return self.card
 
     def follow(self, link):
@@ -143,7 +143,7 @@ class Window:
     def code_action(self, title):
         """The editor drops the request if it is still busy with the cursor's last move."""
         action = self.page.locator(".action-widget .monaco-list-row").filter(has_text=title)
-        _repeat(lambda: self.keys.press("ControlOrMeta+."), until=action)
+        repeat(lambda: self.keys.press("ControlOrMeta+."), until=action)
         # The list is covered until the mouse has moved over it.
         action.hover(force=True)
         action.click()
@@ -213,13 +213,20 @@ class Window:
         return found
 
     def configure(self, settings, *, machine=False):
+        command = f"Preferences: Open {'Remote' if machine else 'User'} Settings (JSON)"
+        self._replace_json(command, "settings.json", settings if machine else SETTINGS | settings)
+
+    def bind(self, key, command, argument):
+        bindings = [{"key": key, "command": command, "args": argument}]
+        self._replace_json("Preferences: Open Keyboard Shortcuts (JSON)", "keybindings.json", bindings)
+
+    def _replace_json(self, command, file_name, value):
         """In the editor, since code-server does not notice a change to these files from outside."""
         self.keys.press("F1")
-        command = f"Preferences: Open {'Remote' if machine else 'User'} Settings (JSON)"
         self.type(f">{command}")
         self.choose(command)
-        self.wait_for_cursor("settings.json")
-        text = json.dumps(settings if machine else SETTINGS | settings)
+        self.wait_for_cursor(file_name)
+        text = json.dumps(value)
         self.page.evaluate("text => navigator.clipboard.writeText(text)", text)
         self.keys.press("ControlOrMeta+a")
         self.keys.press("ControlOrMeta+v")
@@ -248,7 +255,7 @@ class Window:
         return eventually(lambda: self.page.evaluate(_FIND_WORD, [word, line or word]))
 
 
-def _repeat(act, *, until):
+def repeat(act, *, until):
     def attempt():
         act()
         with suppress(AssertionError):

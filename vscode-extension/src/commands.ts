@@ -20,7 +20,7 @@ import { installServer } from "./server/install";
 import type { Sidecar } from "./server/sidecar";
 import type { MemoryRef, Place } from "./server/types";
 import { currentUri, placeAtCursor } from "./ui/here";
-import { complain } from "./ui/messages";
+import { complain, tell } from "./ui/messages";
 
 /** From a link or a lens, from a row of the panel, from an editor's title, or from the palette. */
 type Given = MemoryRef | Row | Uri | undefined;
@@ -38,10 +38,12 @@ export function registerCommands(
     const ref = refIn(given) ?? (await pick(sidecar));
     return ref && act(sidecar, ref);
   };
-  const onMemory = (title: string, act: Action) => (given: Given) =>
-    onChosen(bySearch(title), act)(given ?? window.activeTextEditor?.document.uri);
-  const onReviewed = (act: (reviewed: Reviewed) => Promise<void>) => (row: Row) =>
-    row.review && act(row.review);
+  const onMemory = (title: string, act: Action) =>
+    unlessRowIsLost((given: Given) =>
+      onChosen(bySearch(title), act)(given ?? window.activeTextEditor?.document.uri),
+    );
+  const onReviewed = (act: (reviewed: Reviewed) => Promise<void>) =>
+    unlessRowIsLost((row?: Row) => row?.review && act(row.review));
 
   const table: Record<string, (...args: never[]) => unknown> = {
     add: (given?: { at?: Place }) => adding.add(given?.at),
@@ -55,12 +57,14 @@ export function registerCommands(
     edit: () => summary.edit(sidecar, "project"),
     editGlobal: () => summary.edit(sidecar, "global"),
 
-    open: onChosen(bySearch("Open"), actions.open),
+    open: unlessRowIsLost(onChosen(bySearch("Open"), actions.open)),
     openAny: (given: { ids: string[]; uri: string }) => actions.openAny(sidecar, given),
     pin: onMemory("Pin", actions.pin),
     unpin: onMemory("Unpin", actions.unpin),
     retire: onMemory("Retire", actions.retire),
-    restore: onChosen(actions.pickRetired, actions.restore),
+    // The panel's own menu passes the row that has the focus, which is never a retired memory.
+    restore: (given: Given) =>
+      onChosen(actions.pickRetired, actions.restore)(given && "label" in given ? undefined : given),
     history: onMemory("History", actions.history),
     goToCode: onMemory("Go to code", code.goToCode),
     diff: onMemory("Diff", code.diff),
@@ -99,6 +103,15 @@ export function registerCommands(
       }),
     ),
   );
+}
+
+/**
+ * While VS Code redraws a list it forgets the rows, and a click on one brings an empty argument. The palette
+ * brings none at all. Taking the one for the other would act on whichever memory is open.
+ */
+function unlessRowIsLost<T>(run: (given?: T) => unknown): (...args: T[]) => unknown {
+  return (...args) =>
+    args.length && !args[0] ? tell("The list was changing, so nothing was done. Try again.") : run(args[0]);
 }
 
 function refIn(given: Given): MemoryRef | undefined {

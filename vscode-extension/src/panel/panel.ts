@@ -17,7 +17,7 @@ import { coalesce } from "../ui/coalesce";
 import { joined } from "../ui/describe";
 import { codeEditor, currentUri } from "../ui/here";
 import type { Row } from "./rows";
-import { EMPTY, loadSection, type Page, SECTIONS, type SectionName } from "./sections";
+import { EMPTY, loadSection, looksOf, type Page, reusingRows, SECTIONS, type SectionName } from "./sections";
 
 const PAGE_ROWS = 50;
 const REFRESH_PAUSE_MS = 100;
@@ -30,7 +30,7 @@ export interface Counts {
 }
 
 export class Panel implements TreeDataProvider<Row> {
-  private readonly changed = new EventEmitter<undefined>();
+  private readonly changed = new EventEmitter<Row[] | undefined>();
   private readonly counted = new EventEmitter<Counts>();
   readonly onDidChangeTreeData = this.changed.event;
   readonly onDidCount = this.counted.event;
@@ -38,8 +38,11 @@ export class Panel implements TreeDataProvider<Row> {
   private readonly pages = new Map<SectionName, Page>();
   private readonly limits = new Map<SectionName, number>();
   private readonly outdated = new Set<SectionName>(SECTIONS);
+  /** VS Code knows a row by its identity, so each section keeps one. */
+  private readonly sectionRows = new Map<SectionName, Row>();
+  private readonly drawn = new Map<SectionName, string>();
+  private drawnEmpty = true;
   private projectId?: string;
-  private drawn = "";
 
   constructor(private readonly sidecar: Sidecar) {}
 
@@ -92,12 +95,14 @@ export class Panel implements TreeDataProvider<Row> {
   private sectionRow(name: SectionName): Row {
     const { total } = this.page(name);
     const file = name === "This file" && codeEditor()?.document.fileName;
-    return {
+    const row = this.sectionRows.get(name) ?? {
       id: name,
       label: name,
-      description: joined([file && basename(file), total ? total.toLocaleString("en") : "none"]),
       collapsibleState: TreeItemCollapsibleState.Expanded,
     };
+    row.description = joined([file && basename(file), total ? total.toLocaleString("en") : "none"]);
+    this.sectionRows.set(name, row);
+    return row;
   }
 
   private page(name: SectionName): Page {
@@ -118,7 +123,8 @@ export class Panel implements TreeDataProvider<Row> {
         due.map(async (name) => {
           this.outdated.delete(name);
           const limit = this.limits.get(name) ?? PAGE_ROWS;
-          this.pages.set(name, await loadSection(this.sidecar, name, limit).catch(failed));
+          const loaded = await loadSection(this.sidecar, name, limit).catch(failed);
+          this.pages.set(name, reusingRows(this.page(name), loaded));
         }),
       );
     } else {
@@ -130,14 +136,29 @@ export class Panel implements TreeDataProvider<Row> {
       ? { value: counts.toReview, tooltip: `${counts.toReview} to review` }
       : undefined;
     this.counted.fire(counts);
-    // Drawing again would take a row from under a click, so it is done only for a difference.
-    const drawing = JSON.stringify(this.getChildren().map((section) => [section, this.getChildren(section)]));
-    if (drawing !== this.drawn) {
-      this.drawn = drawing;
-      this.changed.fire(undefined);
-    }
+    this.redraw();
     await commands.executeCommand("setContext", "postil.loaded", this.pages.size === SECTIONS.length);
   });
+
+  /** Drawing again can take a row from under a click, so only the sections that differ are drawn. */
+  private redraw(): void {
+    const differing: Row[] = [];
+    for (const name of SECTIONS) {
+      const section = this.sectionRow(name);
+      const drawing = looksOf([section, this.getChildren(section)]);
+      if (drawing !== this.drawn.get(name)) {
+        this.drawn.set(name, drawing);
+        differing.push(section);
+      }
+    }
+    const empty = !this.getChildren().length;
+    if (empty !== this.drawnEmpty) {
+      this.drawnEmpty = empty;
+      this.changed.fire(undefined);
+    } else if (differing.length) {
+      this.changed.fire(differing);
+    }
+  }
 
   /** The active file may be in another workspace folder, or in a repository inside this one. */
   private async followProject(): Promise<void> {

@@ -37,6 +37,23 @@ export async function loadSection(sidecar: Sidecar, name: SectionName, limit: nu
   }
 }
 
+/** A row's `uri` picks the project and the work tree for its commands, and does not show. */
+export function looksOf(rows: unknown): string {
+  return JSON.stringify(rows, (key, value) => (key === "uri" ? undefined : value));
+}
+
+/** Rows that look the same are not drawn again, so the ones that VS Code holds take the new `uri`. */
+export function reusingRows(shown: Page, loaded: Page): Page {
+  if (looksOf(shown) !== looksOf(loaded)) {
+    return loaded;
+  }
+  for (const [index, row] of shown.rows.entries()) {
+    Object.assign(row.ref ?? {}, loaded.rows[index]?.ref);
+    Object.assign(row.review ?? {}, loaded.rows[index]?.review);
+  }
+  return shown;
+}
+
 async function inFile(sidecar: Sidecar, uri: string): Promise<Row[]> {
   const found = await lookAt(sidecar, { uri });
   return found?.results.map((card) => memoryRow(card, uri)) ?? [];
