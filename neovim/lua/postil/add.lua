@@ -83,10 +83,7 @@ end
 
 ---@param draft postil.Draft
 local function compose(draft)
-  local buf = vim.api.nvim_create_buf(false, true)
-  vim.api.nvim_buf_set_name(buf, ("postil://new/%d"):format(buf))
-  vim.bo[buf].buftype, vim.bo[buf].bufhidden = "acwrite", "wipe"
-  windows.fill(buf, windows.lines_of(draft.text))
+  local buf = windows.draft("new", draft.text)
   vim.bo[buf].modified = draft.text ~= ""
   local fits_below = vim.fn.winheight(0) - vim.fn.winline() >= HEIGHT + 2 or vim.fn.winline() <= HEIGHT + 2
   local win = vim.api.nvim_open_win(buf, true, {
@@ -132,11 +129,7 @@ local function compose(draft)
           if not vim.api.nvim_buf_is_loaded(buf) or windows.text_of(buf) ~= text then
             return
           end
-          vim.bo[buf].modified = false
-          -- Later, or `:wq` would go on to close the window behind it.
-          vim.schedule(function()
-            pcall(vim.api.nvim_buf_delete, buf, {})
-          end)
+          windows.close_saved_draft(buf)
         end,
       })
     end,

@@ -18,10 +18,8 @@ local function write(buf, root, item)
   if err then
     return ui.fail(err)
   end
-  vim.bo[buf].modified = false
-  -- Later, or `:wq` would go on to close the window behind it.
+  windows.close_saved_draft(buf)
   vim.schedule(function()
-    pcall(vim.api.nvim_buf_delete, buf, {})
     saving.report("Settled in your words.", result)
   end)
 end
@@ -30,11 +28,8 @@ end
 ---@param item postil.ReviewItem
 ---@return integer buf
 local function create(root, item)
-  local buf = vim.api.nvim_create_buf(false, true)
-  local name = ("postil://review/%d"):format(buf)
-  vim.api.nvim_buf_set_name(buf, name)
-  vim.bo[buf].buftype, vim.bo[buf].bufhidden = "acwrite", "wipe"
-  windows.fill(buf, windows.lines_of(item.proposed or item.current or ""))
+  local buf = windows.draft("review", item.proposed or item.current or "")
+  local name = vim.api.nvim_buf_get_name(buf)
   windows.prepare(buf, root, "markdown")
   vim.api.nvim_create_autocmd("BufWriteCmd", {
     buffer = buf,

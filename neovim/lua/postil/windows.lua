@@ -69,6 +69,27 @@ function M.scratch(root, name, text, filetype)
   return buf
 end
 
+---A buffer for text that `:w` hands to the server. It goes with its window.
+---@param kind string
+---@param text string
+---@return integer buf
+function M.draft(kind, text)
+  local buf = vim.api.nvim_create_buf(false, true)
+  vim.api.nvim_buf_set_name(buf, ("postil://%s/%d"):format(kind, buf))
+  vim.bo[buf].buftype, vim.bo[buf].bufhidden = "acwrite", "wipe"
+  M.fill(buf, M.lines_of(text))
+  return buf
+end
+
+---@param buf integer
+function M.close_saved_draft(buf)
+  vim.bo[buf].modified = false
+  -- Later, or `:wq` would go on to close the window behind it.
+  vim.schedule(function()
+    pcall(vim.api.nvim_buf_delete, buf, {})
+  end)
+end
+
 ---@param win integer
 ---@return boolean
 local function is_for_files(win)
