@@ -17,7 +17,7 @@ import { coalesce } from "../ui/coalesce";
 import { joined } from "../ui/describe";
 import { codeEditor, currentUri } from "../ui/here";
 import type { Row } from "./rows";
-import { EMPTY, loadSection, looksOf, type Page, reusingRows, SECTIONS, type SectionName } from "./sections";
+import { EMPTY, loadSection, type Page, reusingRows, SECTIONS, type SectionName } from "./sections";
 
 const PAGE_ROWS = 50;
 const REFRESH_PAUSE_MS = 100;
@@ -40,7 +40,7 @@ export class Panel implements TreeDataProvider<Row> {
   private readonly outdated = new Set<SectionName>(SECTIONS);
   /** VS Code knows a row by its identity, so each section keeps one. */
   private readonly sectionRows = new Map<SectionName, Row>();
-  private readonly drawn = new Map<SectionName, string>();
+  private readonly drawn = new Map<SectionName, { page: Page; description: Row["description"] }>();
   private drawnEmpty = true;
   private projectId?: string;
 
@@ -145,9 +145,10 @@ export class Panel implements TreeDataProvider<Row> {
     const differing: Row[] = [];
     for (const name of SECTIONS) {
       const section = this.sectionRow(name);
-      const drawing = looksOf([section, this.getChildren(section)]);
-      if (drawing !== this.drawn.get(name)) {
-        this.drawn.set(name, drawing);
+      const page = this.page(name);
+      const drawn = this.drawn.get(name);
+      if (drawn?.page !== page || drawn.description !== section.description) {
+        this.drawn.set(name, { page, description: section.description });
         differing.push(section);
       }
     }

@@ -38,8 +38,8 @@ export async function loadSection(sidecar: Sidecar, name: SectionName, limit: nu
 }
 
 /** A row's `uri` picks the project and the work tree for its commands, and does not show. */
-export function looksOf(rows: unknown): string {
-  return JSON.stringify(rows, (key, value) => (key === "uri" ? undefined : value));
+function looksOf(page: Page): string {
+  return JSON.stringify(page, (key, value) => (key === "uri" ? undefined : value));
 }
 
 /** Rows that look the same are not drawn again, so the ones that VS Code holds take the new `uri`. */
