@@ -51,7 +51,7 @@ def write_atomically(path: Path, data: bytes, *, durable: bool = True, expected:
     """
     target = path.resolve()
     make_private_dir(target.parent)
-    with _scratch_beside(target) as scratch:
+    with scratch_beside(target) as scratch:
         with _written(scratch, durable=durable) as file:
             file.write(data)
         if expected is not None and expected != (target.read_bytes() if target.exists() else b""):
@@ -63,14 +63,14 @@ def write_atomically(path: Path, data: bytes, *, durable: bool = True, expected:
 @contextmanager
 def replacing(target: Path) -> Iterator[BinaryIO]:
     """For a file that is written in parts. It appears whole and on the disk, or not at all."""
-    with _scratch_beside(target) as scratch:
+    with scratch_beside(target) as scratch:
         with _written(scratch, durable=True) as file:
             yield file
         scratch.replace(target)
 
 
 @contextmanager
-def _scratch_beside(target: Path) -> Iterator[Path]:
+def scratch_beside(target: Path) -> Iterator[Path]:
     scratch = target.with_name(f".{target.name}.{os.urandom(4).hex()}.tmp")
     try:
         yield scratch

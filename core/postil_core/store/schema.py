@@ -1,11 +1,10 @@
 """Numbered migrations. The store's format is the number of the last one applied."""
 
-import os
 from functools import cache
 from pathlib import Path
 
 from postil_core.errors import PostilError
-from postil_core.files import make_private_dir
+from postil_core.files import make_private_dir, scratch_beside
 from postil_core.store.db import Db, damaged
 from postil_core.store.home import Home
 
@@ -50,9 +49,9 @@ async def migrate(db: Db, start: int) -> None:
 
 async def create(home: Home) -> None:
     """Make the database beside its place and move it in whole. The caller holds the write lock."""
-    scratch = make_private_dir(home.root) / f".memory.{os.urandom(4).hex()}.tmp"
-    scratch.touch(mode=0o600)
-    try:
+    make_private_dir(home.root)
+    with scratch_beside(home.database) as scratch:
+        scratch.touch(mode=0o600)
         db = await Db.open(home, scratch)
         try:
             await migrate(db, 0)
@@ -60,5 +59,3 @@ async def create(home: Home) -> None:
         finally:
             await db.close()
         scratch.replace(home.database)
-    finally:
-        scratch.unlink(missing_ok=True)
