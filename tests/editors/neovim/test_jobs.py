@@ -102,6 +102,7 @@ def test_sync_brings_an_ambiguity_that_the_panel_settles(editor, postil, repo, t
     editor.sees("Nothing waits for you.")
     editor.run("Memory sync --push")
     editor.sees(f"{len(kept)} sent")
+    assert postil("get", "day")["content"] in kept
     assert sorted(postil.contents("list")) == kept
 
 

@@ -68,3 +68,19 @@ def window(shared_window, request):
     yield shared_window
     shared_window.screenshot(request.node.name.removeprefix("test_"))
     shared_window.tidy()
+
+
+def function(name, body):
+    return f"def {name}(order):\n    rate = order.region.rate\n    return {body}\n"
+
+
+@pytest.fixture
+def changed(postil, repo):
+    """Makes a file whose function has a memory, and has changed since."""
+
+    def make(name, text):
+        repo.commit({f"{name}.py": function(name, f"order.{name}_base * rate")})
+        postil("save", "--name", name, "--content", text, "--at", f"{name}.py::{name}")
+        repo.commit({f"{name}.py": function(name, f"round(order.{name}_base * rate)")})
+
+    return make

@@ -8,10 +8,6 @@ from tests.support.waiting import eventually
 pytestmark = pytest.mark.xdist_group("vscode")
 
 
-def function(name, body):
-    return f"def {name}(order):\n    rate = order.region.rate\n    return {body}\n"
-
-
 def anchor_of(postil, name):
     (anchor,) = postil("get", name)["anchors"]
     return anchor["state"], anchor["symbol"]
@@ -19,18 +15,6 @@ def anchor_of(postil, name):
 
 def gutter_marks(window):
     return window.group.locator(".glyph-margin-widgets [class*='TextEditorDecorationType']")
-
-
-@pytest.fixture
-def changed(postil, repo):
-    """Makes a file whose function has a memory, and has changed since."""
-
-    def make(name, text):
-        repo.commit({f"{name}.py": function(name, f"order.{name}_base * rate")})
-        postil("save", "--name", name, "--content", text, "--at", f"{name}.py::{name}")
-        repo.commit({f"{name}.py": function(name, f"round(order.{name}_base * rate)")})
-
-    return make
 
 
 def test_a_note_follows_its_function_through_a_rename(window, postil, repo):

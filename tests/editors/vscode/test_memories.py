@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.notes import made_up_token
 from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.xdist_group("vscode")
@@ -22,10 +23,6 @@ def open_memory(window, words):
     expect(window.picker).to_be_hidden()
     window.shows(words)
     expect(window.lens("History")).to_be_visible()
-
-
-def made_up_token():
-    return "ghp_" + "a1B2c3D4e5F6" * 3
 
 
 def test_the_journey_from_add_to_path(window, postil, repo):

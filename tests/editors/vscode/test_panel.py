@@ -34,10 +34,8 @@ def test_a_click_on_a_forgotten_row_does_not_fall_on_the_open_memory(window, pos
     expect(window.toast("nothing was done")).to_be_visible()
 
 
-def test_opening_a_file_leaves_the_rows_of_other_sections_alone(window, postil, repo):
-    repo.commit({"parcels.py": "def cutoff():\n    return 12\n"})
-    postil("add", "Parcels leave at noon", "--at", "parcels.py::cutoff")
-    repo.commit({"parcels.py": "def cutoff():\n    return 15\n"})
+def test_opening_a_file_leaves_the_rows_of_other_sections_alone(window, changed):
+    changed("cutoff", "Parcels leave at noon")
     window.open("README.md")
     window.show_panel()
     window.run("Memory: Refresh")
