@@ -1,13 +1,10 @@
-"""Which files of a work tree may define a name. A process keeps this between jobs, and checks it by file stamps.
-
-It only spares the parser: a line that looks like a definition makes its file a candidate, and nothing more.
-"""
+"""Which files of a work tree may define a name. A process keeps this between jobs, and checks it by file stamps."""
 
 import re
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 from posixpath import basename, dirname
@@ -15,6 +12,7 @@ from posixpath import basename, dirname
 from postil_core.base.files import stamp_of
 from postil_core.base.limits import PARSED_SOURCE_BYTES
 from postil_core.code.files.trees import LiveTree
+from postil_core.code.names.candidates import possibly_defined
 from postil_core.code.names.manifests import ancestors
 from postil_core.code.names.modules import Modules
 from postil_core.code.parsing.languages import language_for
@@ -24,27 +22,9 @@ _READ_S = 0.001
 _FILES_READ_WITHOUT_GIT = 2000
 # Git reads every file, data too, once for each word.
 _WORDS_ASKED_OF_GIT = 8
-_LINE_CHARS = 400
 # No stamp tells of a new file in a folder that held none.
 _LIST_AGAIN_S = 60
 _MANIFESTS = re.compile(r"Cargo\.toml|go\.mod|package\.json|[tj]sconfig.*\.json|\.gitignore")
-
-_WORD = re.compile(r"\w+")
-# Splits a line into words several times faster than the pattern does.
-_SIGNS_AS_SPACES = bytes(byte if byte > 127 or _WORD.match(chr(byte)) else ord(" ") for byte in range(256))
-_DECLARES = re.compile(
-    r"\b(?:def|class|fn|fun|func|function|type|typedef|struct|enum|union|interface|trait|const|constexpr|var|val"
-    r"|static|module|mod|namespace|define|record|using|concept|readonly|export|macro_rules|pub|public|private"
-    r"|protected|object|protocol|typealias|case|let|(?i:create)|resource|variable|output|data)\b"
-)
-_STATEMENT = re.compile(
-    r"\s*+(?:#(?!\s*define|\w+\s*[(=:])|//|/?\*|--|(?:return|await|if|else|assert|raise|throw|from|import)\b)"
-)
-_TYPED = re.compile(r"\s*+[^=(.]*[\w>\]*&~:}][\s*&]*+\b(\w++)\s*+(?:[({;]|=>|$)")
-_LEADING = re.compile(r"(?:[\w.]*\.|local )?(\w+)|\s++(?:[\w.]*\.)?([A-Z]\w*+|\w++(?=.*(?:[({]\s*$|=>)))")
-_FIELD = re.compile(
-    r"\s++(?:self\.|this\.|#)?(\w++)(?:[?!]?\s*:(?!=)| += |\s+[\w*\[]|,|[(<].*\):|\(.*\) [\w*(\[])"
-)
 
 
 class Catalog:
@@ -97,9 +77,11 @@ class Catalog:
             sources = self._stamps or {}
             self._has_read_all = not has_git or self._searching_s > _READ_S * len(sources) > 0
             if not self._has_read_all:
-                self._note(_lines_with(tree, words), words)
+                # Git only names the files. To print lines, it scans the rest of a file for each word after every match.
+                paths = tree.git.paths_with(*words) if len(words) <= _WORDS_ASKED_OF_GIT else tree.paths
+                self._note(tree, filter(_may_be_source, paths), words)
             elif has_git or len(sources) <= _FILES_READ_WITHOUT_GIT:
-                self._note(_lines_of(tree, sources))
+                self._note(tree, sources)
             self._searched |= words
             self._searching_s += time.monotonic() - started
 
@@ -121,13 +103,13 @@ class Catalog:
         if earlier is None:
             self._searched.clear()
         elif self._searched and earlier != self._stamps:
-            self._note(_lines_of(tree, (p for p, stamp in self._stamps.items() if earlier.get(p) != stamp)))
+            self._note(tree, (path for path, stamp in self._stamps.items() if earlier.get(path) != stamp))
 
-    def _note(self, lines: Iterable[tuple[str, str]], only: set[str] | None = None) -> None:
-        for path, line in lines:
-            for name in _possibly_defined(line[:_LINE_CHARS]):
-                if not only or name in only:
-                    self._holders[name].add(path)
+    def _note(self, tree: LiveTree, paths: Iterable[str], only: set[str] | None = None) -> None:
+        saved = LiveTree(tree.root)
+        for path in paths:
+            for name in possibly_defined(path, _text(saved, path), only):
+                self._holders[name].add(path)
 
 
 @lru_cache(maxsize=4)
@@ -135,38 +117,8 @@ def catalog_of(root: Path) -> Catalog:
     return Catalog()
 
 
-@lru_cache(maxsize=512)
-def names_in(text: str) -> frozenset[str]:
-    return frozenset(name for line in text.split("\n") for name in _possibly_defined(line[:_LINE_CHARS]))
-
-
-def _lines_with(tree: LiveTree, words: set[str]) -> Iterator[tuple[str, str]]:
-    """Git only names the files. To print lines, it scans the rest of a file for each word after every match."""
-    paths = tree.git.paths_with(*words) if len(words) <= _WORDS_ASKED_OF_GIT else tree.paths
-    wanted = {word.encode() for word in words}
-    for path, line in _lines_of(tree, filter(_may_be_source, paths)):
-        if not wanted.isdisjoint(line.encode(errors="replace").translate(_SIGNS_AS_SPACES).split()):
-            yield path, line
-
-
-def _lines_of(tree: LiveTree, paths: Iterable[str]) -> Iterator[tuple[str, str]]:
-    saved = LiveTree(tree.root)
-    for path in paths:
-        yield from ((path, line) for line in set(_text(saved, path).split("\n")))
-
-
 def _text(tree: LiveTree, path: str) -> str:
     return file.text if (file := tree.file(path)) and len(file.data) <= PARSED_SOURCE_BYTES else ""
-
-
-def _possibly_defined(line: str) -> list[str]:
-    """More than a parser would find, in any of the languages, but few of the uses."""
-    if _STATEMENT.match(line):
-        return []
-    if _DECLARES.search(line):
-        return [word for statement in line.split(";") for word in _WORD.findall(statement.partition("=")[0])]
-    matches = filter(None, (_TYPED.match(line), _LEADING.match(line), _FIELD.match(line)))
-    return [name for match in matches for name in match.groups() if name]
 
 
 def _may_be_source(path: str) -> bool:

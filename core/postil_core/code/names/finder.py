@@ -4,12 +4,13 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, cached_property, lru_cache
-from itertools import islice
+from itertools import chain, islice
 
 from postil_core.code.files.file import File, Spot
 from postil_core.code.files.path_kinds import is_test
 from postil_core.code.files.trees import LiveTree
-from postil_core.code.names.catalog import Catalog, catalog_of, names_in
+from postil_core.code.names.candidates import may_be_more_than_a_field, possibly_defined
+from postil_core.code.names.catalog import Catalog, catalog_of
 from postil_core.code.names.meaning import Target
 from postil_core.code.names.modules import Modules
 from postil_core.code.names.resolving.resolver import Resolver
@@ -21,6 +22,7 @@ _PARSED_FILES = 40
 _SEPARATOR = re.compile(r"::|->|[.:#]")
 # By their content, so that these outlive a job and are never stale. A syntax tree is large, and facts are small.
 _parsed = lru_cache(32)(File)
+_names_in = lru_cache(512)(possibly_defined)
 _facts: dict[tuple[str, str], FileFacts | None] = {}
 _FACTS_KEPT = 2000
 
@@ -44,13 +46,20 @@ class Finder:
         if written in KEYWORDS or not name:
             return []
         paths = [
-            p for p in self._catalog.holders(self._tree, name) if among(p) and self._has_all(p, qualifiers)
+            path
+            for path in self._catalog.holders(self._tree, name)
+            if among(path) and all(word in path or self._is_notable(path, word) for word in qualifiers)
         ]
         symbol = _SEPARATOR.sub(".", written.removesuffix("()"))
-        found = self._first_two(self._ending_with(symbol, paths)) if len(paths) <= _PARSED_FILES else []
+        found = self._meant_among(symbol, name, paths) if len(paths) <= _PARSED_FILES else []
         if not found and qualifiers:
             found = self._first_two(each for each in self._reached(parts) if among(each.path))
         return found
+
+    def is_a_field(self, name: str) -> bool:
+        """Whether any field outside the tests has this name."""
+        paths = [path for path in self._catalog.holders(self._tree, name) if not is_test(path)]
+        return any(self._kinds_in(path)[symbol] == "field" for path, symbol in self._ending_with(name, paths))
 
     def definition_in(self, path: str, written: str) -> Spot | None:
         """The one thing that `path::written` means. The file may only pass it on, or a class inherit it."""
@@ -81,7 +90,9 @@ class Finder:
         return self.read[path]
 
     def may_define(self, path: str, name: str) -> bool:
-        return bool((file := self._tree.file(path)) and name in file.text and name in names_in(file.text))
+        return bool(
+            (file := self._tree.file(path)) and name in file.text and name in _names_in(path, file.text)
+        )
 
     def holders(self, name: str) -> list[str]:
         return paths if len(paths := self._catalog.holders(self._tree, name)) <= _PARSED_FILES else []
@@ -92,10 +103,17 @@ class Finder:
         catalog.begin(self._tree)
         return catalog
 
-    def _has_all(self, path: str, words: list[str]) -> bool:
-        return not words or bool(
-            (file := self._tree.file(path)) and all(w in path or w in file.text for w in words)
-        )
+    def _is_notable(self, path: str, name: str) -> bool:
+        return bool((file := self._tree.file(path)) and may_be_more_than_a_field(path, file.text, name))
+
+    def _meant_among(self, symbol: str, name: str, paths: list[str]) -> list[Target]:
+        """Most candidates can hold only a field of that name, so those are parsed last, if at all."""
+        notable = [path for path in paths if self._is_notable(path, name)]
+        found = self._first_two(self._ending_with(symbol, notable))
+        if any(self._kinds_in(path)[each] != "field" for path, each in found):
+            return found
+        rest = self._ending_with(symbol, [path for path in paths if path not in notable])
+        return self._first_two(islice(chain(found, rest), 2))
 
     def _read_kinds(self, path: str) -> dict[str, str]:
         """By symbol. These are kept for the whole job, which the syntax trees are too large to be."""

@@ -1,5 +1,6 @@
 """Anchors made from the symbols and paths in backticks that name exactly one thing."""
 
+import builtins
 import posixpath
 import re
 from collections import defaultdict
@@ -18,6 +19,7 @@ from postil_core.model.mentions import backticked, is_code_shaped, symbol_in
 # A text that names more than this is a listing, and not about each of them.
 _MOST_SPANS = 24
 _PATH = re.compile(r"(?P<path>[^\s:]+(?: [^\s:]+)?)(?:::(?P<symbol>\S+)|:\d+(?:-\d+)?)?")
+# `NOTES.md` is a file even where none has that name, but `response.json` may be a method.
 _NEVER_MEMBERS = (".md", ".mdx", ".mdc", ".rst", ".txt", ".py", ".toml", ".yml")
 _FILE_NAME = re.compile(r"[^\s(]*(?:/|\.[a-z\d]{1,8}$)")
 
@@ -86,9 +88,16 @@ class Linker:
             return None
         found = self._finder.definitions(name, lambda path: not is_test(path)) or self._in_tests(name)
         spot = self._finder.spot(found[0]) if len(found) == 1 else None
-        if not spot or (_is_plain(span) and spot.definition and spot.definition.kind == "field"):
+        if not spot or (_is_plain(span) and self._has_a_humbler_meaning(span, spot)):
             return None
         return self._anchor(spot, span)
+
+    def _has_a_humbler_meaning(self, word: str, spot: Spot) -> bool:
+        """`value` is as likely a field as the one property of that name, and `list` is Python's own."""
+        if not (found := spot.definition) or found.kind not in ("field", "method"):
+            return False
+        is_built_in = found.language == "python" and hasattr(builtins, word)
+        return found.kind == "field" or is_built_in or self._finder.is_a_field(word)
 
     def _in_tests(self, name: str) -> list[Target]:
         """A test or a fixture has a name of its own. A mock has a library's, and is a member or stands in a test."""

@@ -15,7 +15,7 @@ from postil_core.code.files.file import Spot
 from postil_core.code.files.path_kinds import is_test
 from postil_core.code.files.trees import CommitTree, LiveTree
 from postil_core.code.following.follow import Follower, sight
-from postil_core.code.names.catalog import names_in
+from postil_core.code.names.candidates import possibly_defined
 from postil_core.code.names.finder import Finder
 from postil_core.code.parsing.languages import language_for
 from postil_core.model.anchor import Anchor, Location
@@ -192,8 +192,7 @@ class Outdated:
         for part in re.split(r"(?m)^diff --git .*", patch or ""):
             path, *removed = re.findall(r"(?m)^-(.*)", part) or [""]
             if not is_test(path := path.removeprefix("-- ").rstrip("\t")):
-                lines = (line for line in removed if not words.isdisjoint(parts_of(line)))
-                for word in words & names_in("\n".join(lines)):
+                for word in possibly_defined(path, "\n".join(removed), words):
                     found[word].append(path)
         return found
 

@@ -101,12 +101,21 @@ def test_backticks_link_what_names_exactly_one_thing(postil, span, linked):
         ("Big.colour", ["Big.colour"], ["Big.colour"]),
         ("Big.total", ["Cart.total"], ["Cart.total"]),
         ("shop.levy", ["vat_for"], ["vat_for"]),
+        ("shade", [], []),
+        ("list", [], []),
+        ("list()", ["Palette.list"], ["Palette.list"]),
+        ("mix", ["Palette.mix"], []),
+        ("Palette.md", [], []),
+        ("Palette.json", ["Palette.json"], ["Palette.json"]),
     ],
 )
 def test_backticks_link_what_is_meant_and_no_mock(repo, span, in_a_note, in_a_document):
     mocks = "def vat_for(): pass\ndef urlopen(): pass\nclass Fake:\n    def raise_for_status(self): pass\n"
+    methods = "".join(f"    def {name}(self): pass\n" for name in ("shade", "list", "mix", "md", "json"))
     repo.write(
         {
+            "palette.py": f"class Palette:\n{methods}",
+            "paint.py": "class Paint:\n    shade: int\n",
             "tests/test_tax.py": f"{mocks}def test_vat(): pass\n",
             "tests/conftest.py": "def make_cart(): pass\n",
             "shop/__init__.py": "from src.tax import vat_for as levy\n",
@@ -122,6 +131,42 @@ def test_a_name_is_linked_however_many_tests_mock_it(repo):
     repo.write({f"tests/test_{n}.py": "def vat_for(): pass\n" for n in range(60)})
     with LiveTree(repo.root) as tree:
         assert [anchor.path for anchor in Linker(tree).anchors("See `vat_for`.")] == ["src/tax.py"]
+
+
+def test_a_name_is_linked_however_many_files_use_it(repo):
+    user = 'def pay(\n    vat_for: Rate,\n):\n    """The type of vat_for."""\n    f(\n        vat_for=1,\n    )\n'
+    repo.write({f"src/user_{n}.py": user for n in range(60)})
+    with LiveTree(repo.root) as tree:
+        assert [anchor.path for anchor in Linker(tree).anchors("See `vat_for`.")] == ["src/tax.py"]
+
+
+def test_the_search_for_a_name_reaches_every_way_that_python_defines_one(repo):
+    code = """\
+LIMIT=1
+type Money = int
+try:
+\tfast_path = True
+except ImportError:
+\tpass
+class Small: one_line = 1
+class Order(
+    Base,
+):
+    MAX_LINES = 1,
+    kind_names = ("a",
+        "b")
+    placed_at: int  # or None, if not
+    due_at:int=0
+    def __init__(self): self.line_count = 0
+    async def  send_off(self):
+        def inner_step(): pass
+"""
+    repo.write({"order.py": code})
+    with LiveTree(repo.root) as tree:
+        definitions = tree.file("order.py").definitions
+        assert len(definitions) >= 12
+        for each in definitions:
+            assert [target.symbol for target in Finder(tree).definitions(each.symbol)] == [each.symbol]
 
 
 def test_a_process_that_stays_sees_new_and_removed_definitions(repo):

@@ -1,0 +1,70 @@
+"""The names that a text may define, by the look of its lines: more than a parser would find, but few of the uses.
+
+It only spares the parser. A line that looks like a definition makes its file a candidate, and nothing more.
+"""
+
+import re
+from functools import lru_cache
+
+from postil_core.code.parsing.languages import language_for
+
+_LINE_CHARS = 400
+_WORD = re.compile(r"\w+")
+# Splits a line into words several times faster than the pattern does.
+_SIGNS_AS_SPACES = bytes(byte if byte > 127 or _WORD.match(chr(byte)) else ord(" ") for byte in range(256))
+_DECLARES = re.compile(
+    r"\b(?:def|class|fn|fun|func|function|type|typedef|struct|enum|union|interface|trait|const|constexpr|var|val"
+    r"|static|module|mod|namespace|define|record|using|concept|readonly|export|macro_rules|pub|public|private"
+    r"|protected|object|protocol|typealias|case|let|(?i:create)|resource|variable|output|data)\b"
+)
+_STATEMENT = re.compile(
+    r"\s*+(?:#(?!\s*define|\w+\s*[(=:])|//|/?\*|--|(?:return|await|if|else|assert|raise|throw|from|import)\b)"
+)
+_TYPED = re.compile(r"\s*+[^=(.]*[\w>\]*&~:}][\s*&]*+\b(\w++)\s*+(?:[({;]|=>|$)")
+_LEADING = re.compile(r"(?:[\w.]*\.|local )?(\w+)|\s++(?:[\w.]*\.)?([A-Z]\w*+|\w++(?=.*(?:[({]\s*$|=>)))")
+_FIELD = re.compile(
+    r"\s++(?:self\.|this\.|#)?(\w++)(?:[?!]?\s*:(?!=)| += |\s+[\w*\[]|,|[(<].*\):|\(.*\) [\w*(\[])"
+)
+# Python defines at the start of a statement.
+_PYTHON_DEFINES = re.compile(
+    r"\n(?:[ \t]*+(?:async +)?(?:def|class|type) +|(?=\w++ *+[:=])|[ \t]++(?=[A-Z_\d]++ *+[:=]))(\w+)"
+)
+# A line that ends in a comma is a parameter or an argument, unless its `=` has the spaces of an assignment.
+_PYTHON_ASSIGNS = re.compile(
+    r"(?:\n[ \t]|[;:] (?=self\.|\w++ = .*[^,:\s]$))[ \t]*+(?:self\.)?(\w++)(?: += |[:=](?!.*, *+(?:#.*)?$))",
+    re.MULTILINE,
+)
+
+
+def possibly_defined(path: str, text: str, only: set[str] | None = None) -> set[str]:
+    if language_for(path) == "python":
+        names = {*_defined_in_python(text), *_PYTHON_ASSIGNS.findall(f"\n{text}")}
+    else:
+        lines = set(text.split("\n"))
+        if only is not None:
+            wanted = {word.encode() for word in only}
+            lines = {line for line in lines if not wanted.isdisjoint(_words_in(line))}
+        names = {name for line in lines for name in _in_any_language(line[:_LINE_CHARS])}
+    return names if only is None else names & only
+
+
+def may_be_more_than_a_field(path: str, text: str, name: str) -> bool:
+    return name in (_defined_in_python(text) if language_for(path) == "python" else text)
+
+
+@lru_cache(maxsize=256)
+def _defined_in_python(text: str) -> frozenset[str]:
+    return frozenset(_PYTHON_DEFINES.findall(f"\n{text}"))
+
+
+def _words_in(line: str) -> list[bytes]:
+    return line.encode(errors="replace").translate(_SIGNS_AS_SPACES).split()
+
+
+def _in_any_language(line: str) -> list[str]:
+    if _STATEMENT.match(line):
+        return []
+    if _DECLARES.search(line):
+        return [word for statement in line.split(";") for word in _WORD.findall(statement.partition("=")[0])]
+    matches = filter(None, (_TYPED.match(line), _LEADING.match(line), _FIELD.match(line)))
+    return [name for match in matches for name in match.groups() if name]
