@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from postil_core.base.limits import PARSED_SOURCE_BYTES
 from postil_core.code.files.file import File
+from postil_core.code.following.sketch import mark, sketch_of
 from postil_core.code.parsing.languages import language_for
 from postil_core.code.parsing.source import parse
 from postil_core.features.capture.watch.outline import outline_of
@@ -265,3 +266,10 @@ def test_the_innermost_changed_definitions_are_named():
     after = before.replace("1", "5").replace("return 2", "return (2)") + "def new(): pass\n"
     (change,) = compare({"a.py": outline_of("a.py", before)}, {"a.py": outline_of("a.py", after)})
     assert change.symbols == ["Cart.total", "new"]
+
+
+@pytest.mark.parametrize("filler", [0, 3, 20])
+def test_the_sketch_of_a_long_text_is_its_two_ends(filler):
+    words = [f"word{number}" for number in range(7000)]
+    tokens = [token for word in words for token in (word, *["self"] * filler)]
+    assert sketch_of(tokens) == "".join(map(mark, words[:600] + words[-600:]))

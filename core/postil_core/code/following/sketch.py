@@ -6,12 +6,13 @@ A sketch is a sequence of 15-bit hashes. It is part of the stored format.
 import base64
 import re
 import zlib
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 
 from rapidfuzz.distance import Indel, LCSseq
 
 MAX_TOKENS = 1200
+_TOKENS_AT_AN_END = 3000
 
 _PIECES = re.compile(r"\w+|[-+*/%<>!&|^=?]+")
 # Nearly all code has these, so two definitions that share them have nothing in common.
@@ -22,10 +23,19 @@ _FILLER = frozenset(
 )
 
 
-def sketch_of(tokens: Iterable[str], own_names: Collection[str] = ()) -> str:
+def sketch_of(tokens: Sequence[str], own_names: Collection[str] = ()) -> str:
     """What is telling in a definition or a file. Its own names are left out, since those may change."""
-    pieces = _PIECES.findall(" ".join(tokens))
-    return shortened("".join(mark(p) for p in pieces if p not in _FILLER and p not in own_names))
+
+    def marks(some: Sequence[str]) -> str:
+        pieces = _PIECES.findall(" ".join(some))
+        return "".join(mark(p) for p in pieces if p not in _FILLER and p not in own_names)
+
+    # Only the two ends of a long sketch are kept, so the middle of a long file need not be read.
+    if len(tokens) > 2 * _TOKENS_AT_AN_END:
+        first, last = marks(tokens[:_TOKENS_AT_AN_END]), marks(tokens[-_TOKENS_AT_AN_END:])
+        if min(len(first), len(last)) > MAX_TOKENS // 2:
+            return shortened(first + last)
+    return shortened(marks(tokens))
 
 
 def shortened(sketch: str) -> str:

@@ -29,16 +29,18 @@ _FIELD = re.compile(
 _PYTHON_DEFINES = re.compile(
     r"\n(?:[ \t]*+(?:async +)?(?:def|class|type) +|(?=\w++ *+[:=])|[ \t]++(?=[A-Z_\d]++ *+[:=]))(\w+)"
 )
-# A line that ends in a comma is a parameter or an argument, unless its `=` has the spaces of an assignment.
-_PYTHON_ASSIGNS = re.compile(
-    r"(?:\n[ \t]|[;:] (?=self\.|\w++ = .*[^,:\s]$))[ \t]*+(?:self\.)?(\w++)(?: += |[:=](?!.*, *+(?:#.*)?$))",
-    re.MULTILINE,
-)
+# One that ends in a comma is a parameter or an argument, unless its `=` has the spaces of an assignment.
+# Each pattern starts with fixed text, which makes the search several times faster.
+_PYTHON_ASSIGNS = [
+    re.compile(r"\n[ \t]++(?:self\.)?(\w++)(?: += |[:=](?!.*, *+(?:#.*)?$))", re.MULTILINE),
+    re.compile(r": (?:self\.)?(\w++) = .*+(?<![,:])"),
+    re.compile(r"; *+(?:self\.)?(\w++) *+[:=]"),
+]
 
 
 def possibly_defined(path: str, text: str, only: set[str] | None = None) -> set[str]:
     if language_for(path) == "python":
-        names = {*_defined_in_python(text), *_PYTHON_ASSIGNS.findall(f"\n{text}")}
+        names = set(_defined_in_python(text)).union(*(each.findall(f"\n{text}") for each in _PYTHON_ASSIGNS))
     else:
         lines = set(text.split("\n"))
         if only is not None:

@@ -21,7 +21,8 @@ from postil_core.model.mentions import KEYWORDS, parts_of
 _PARSED_FILES = 40
 _SEPARATOR = re.compile(r"::|->|[.:#]")
 # By their content, so that these outlive a job and are never stale. A syntax tree is large, and facts are small.
-_parsed = lru_cache(32)(File)
+# Long files are kept apart, since the many short ones would push out those that cost most to parse again.
+_short_files, _long_files, _LONG_BYTES = lru_cache(32)(File), lru_cache(16)(File), 50_000
 _names_in = lru_cache(512)(possibly_defined)
 _facts: dict[tuple[str, str], FileFacts | None] = {}
 _FACTS_KEPT = 2000
@@ -48,7 +49,7 @@ class Finder:
         paths = [
             path
             for path in self._catalog.holders(self._tree, name)
-            if among(path) and all(word in path or self._is_notable(path, word) for word in qualifiers)
+            if among(path) and self._may_be_under(path, qualifiers)
         ]
         symbol = _SEPARATOR.sub(".", written.removesuffix("()"))
         found = self._meant_among(symbol, name, paths) if len(paths) <= _PARSED_FILES else []
@@ -106,6 +107,14 @@ class Finder:
     def _is_notable(self, path: str, name: str) -> bool:
         return bool((file := self._tree.file(path)) and may_be_more_than_a_field(path, file.text, name))
 
+    def _may_be_under(self, path: str, qualifiers: list[str]) -> bool:
+        """The last qualifiers may be owners in the file, and those before them end the name of its module."""
+        outer = list(qualifiers)
+        while outer and not any(_ends_with(module, ".".join(outer)) for module in _module_names(path)):
+            if not self._is_notable(path, outer.pop()):
+                return False
+        return True
+
     def _meant_among(self, symbol: str, name: str, paths: list[str]) -> list[Target]:
         """Most candidates can hold only a field of that name, so those are parsed last, if at all."""
         notable = [path for path in paths if self._is_notable(path, name)]
@@ -134,10 +143,7 @@ class Finder:
     def _ending_with(self, symbol: str, paths: list[str]) -> Iterator[Target]:
         """A qualifier may be an owner, or the name of the file or of its package."""
         for path in paths:
-            module = os.path.splitext(path)[0].replace("/", ".")  # noqa: PTH122
-            modules = (
-                [module, module.rpartition(".")[0]] if path.endswith((".go", "__init__.py")) else [module]
-            )
+            modules = _module_names(path)
             for each in self._kinds_in(path):
                 if any(_ends_with(f"{m}.{each}", symbol) for m in modules) and not _is_constructor(
                     each, symbol
@@ -154,6 +160,10 @@ class Finder:
         return list(meaning.targets) if meaning else []
 
 
+def _parsed(path: str, data: bytes) -> File:
+    return (_long_files if len(data) > _LONG_BYTES else _short_files)(path, data)
+
+
 def _facts_of(file: File) -> FileFacts | None:
     from postil_core.code.names.reading.facts import read_facts
 
@@ -164,6 +174,11 @@ def _facts_of(file: File) -> FileFacts | None:
     source = _parsed(file.path, file.data).source
     _facts[key] = facts = read_facts(source)[0] if source else None
     return facts
+
+
+def _module_names(path: str) -> list[str]:
+    module = os.path.splitext(path)[0].replace("/", ".")  # noqa: PTH122
+    return [module, module.rpartition(".")[0]] if path.endswith((".go", "__init__.py")) else [module]
 
 
 def _ends_with(symbol: str, ending: str) -> bool:

@@ -5,7 +5,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from functools import cached_property
+from functools import cache, cached_property
 
 from postil_core.code.files import globs
 from postil_core.code.files.file import Spot
@@ -34,7 +34,8 @@ class Linker:
         """
         self._tree, self._for_document = tree, for_document
         self._finder = Finder(tree)
-        self._known: dict[tuple[str, str], Anchor | None] = {}
+        self._path_of, self._symbol_of = cache(self._path), cache(self._symbol)
+        self._snapshots: dict[tuple[str, str | None], Anchor] = {}
 
     def prepare(self, texts: Iterable[str]) -> None:
         """Look for the names in many texts at once, which costs what one does."""
@@ -48,10 +49,7 @@ class Linker:
             span for span in list(dict.fromkeys(backticked(content)))[:_MOST_SPANS] if span not in skipped
         ]
         self._finder.search(filter(None, map(self._name_in, spans)))
-        for span in spans:
-            if (span, folder) not in self._known:
-                self._known[span, folder] = self._path(span, folder) or self._symbol(span)
-        found = filter(None, (self._known[span, folder] for span in spans))
+        found = filter(None, (self._path_of(span, folder) or self._symbol_of(span) for span in spans))
         return list({(anchor.path, anchor.symbol): anchor for anchor in found}.values())
 
     def _path(self, span: str, folder: str) -> Anchor | None:
@@ -107,11 +105,14 @@ class Linker:
         return found if all(target.symbol == name for target in found) else []
 
     def _anchor(self, spot: Spot, span: str) -> Anchor:
+        key = path, symbol = spot.file.path, spot.definition and spot.definition.symbol
         if self._for_document:
-            return Anchor(path=spot.file.path, symbol=spot.definition and spot.definition.symbol, linked=span)
+            return Anchor(path=path, symbol=symbol, linked=span)
         from postil_core.code.following.snapshot import anchor_at
 
-        return anchor_at(spot, self._tree.head, span)
+        if key not in self._snapshots:
+            self._snapshots[key] = anchor_at(spot, self._tree.head, span)
+        return self._snapshots[key].model_copy(update={"linked": span})
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:

@@ -25,6 +25,8 @@ _PATH = re.compile(r"(?P<path>[\w./@+-]+)(?P<rest>::(?P<symbol>[\w.]+)(?:\(\))?|
 _FILE_NAME = re.compile(r"/|\w\.[A-Za-z]\w{0,7}$")
 # A name that more files have lost is too common to have meant one thing.
 _MOST_HOLDERS = 20
+# Tests are left out in any case, but these are often most of a diff.
+_NO_TESTS = (":(exclude,glob)**/test/**", ":(exclude,glob)**/tests/**")
 _FILES_TELLING_OF_A_FOLDER = 5
 
 
@@ -74,6 +76,7 @@ class Outdated:
             losers = self._losers(
                 {word for each in pending for word in parts_of(_symbol_of(each) or "")}, commit, later
             )
+            self._finder.search(losers)
             for mention in list(pending):
                 for now in islice(
                     chain(self._path_now(mention, commit), self._symbol_now(mention, commit, losers)), 1
@@ -124,10 +127,8 @@ class Outdated:
             return
         # What the code still spells that way may well be something else: a parameter, a variable, a library's name.
         is_telling = not qualifiers and (is_code_shaped(word) or name != mention.text)
-        is_used = self._tree.git.output(
-            "grep", "-qwFI", "--untracked", "-e", name, "--", *self._sources, patterns=True
-        )
-        if (is_used is not None and not is_telling) or self._finder.definitions(name):
+        is_used = self._is_used(name, paths[:_MOST_HOLDERS])
+        if (is_used and not is_telling) or self._finder.definitions(name):
             yield mention.text
             return
         files = filter(None, map(CommitTree(self._tree, commit).file, paths[:_MOST_HOLDERS]))
@@ -140,11 +141,19 @@ class Outdated:
         }
         for (_, symbol), spot in list(spots.items())[:1]:
             # A field often has the name of the parameter that fills it.
-            is_sure = is_used is None or (spot.definition and spot.definition.kind != "field")
+            is_sure = not is_used or (spot.definition and spot.definition.kind != "field")
             if at := self._follow(spot, commit) if len(spots) == 1 and is_sure else None:
                 yield mention.text.replace(name, _renamed(name, symbol, at), 1)
             else:
-                yield None if is_used is None else mention.text
+                yield mention.text if is_used else None
+
+    def _is_used(self, name: str, likely: Sequence[str]) -> bool:
+        """Mostly it is still in a file that lost a line with it, and then git need not read all the others."""
+        word = re.compile(rf"{re.escape(name)}(?<!\w{re.escape(name)})(?!\w)")
+        if any(word.search(file.text) for file in filter(None, map(self._tree.file, likely))):
+            return True
+        asked = ("grep", "-qwFI", "--untracked", "-e", name, "--", *self._sources)
+        return self._tree.git.output(*asked, patterns=True) is not None
 
     def _follow(self, spot: Spot, commit: str) -> Location | None:
         seen = sight(spot, commit)
@@ -187,7 +196,9 @@ class Outdated:
             commit,
             *filter(None, [later]),
         )
-        patch = self._tree.git.output(*asked, "--", *self._sources, patterns=True) if words else None
+        patch = (
+            self._tree.git.output(*asked, "--", *self._sources, *_NO_TESTS, patterns=True) if words else None
+        )
         found: dict[str, list[str]] = defaultdict(list)
         for part in re.split(r"(?m)^diff --git .*", patch or ""):
             path, *removed = re.findall(r"(?m)^-(.*)", part) or [""]

@@ -10,6 +10,7 @@ from pydantic import Field
 from postil_core.base.errors import RefusedError
 from postil_core.base.json_models import Model, Request, optional
 from postil_core.base.secrets import redact
+from postil_core.code.files.repo_settings import load_settings
 from postil_core.code.files.trees import LiveTree
 from postil_core.code.following.resolve import Placed
 from postil_core.engine.context import Context
@@ -96,6 +97,8 @@ async def _check_documents(context: Context, request: CheckRequest, result: Chec
     from postil_core.features.anchors import references
 
     layer = (await context.in_place()).documents
+    # Settings that cannot be read hide every document, and a check of none must not pass.
+    load_settings(layer.root)
     await layer.refresh("now")
     context.progress("Reading the documents against history", None, None)
     folders, run = references.checked_documents(layer), context.store.keep(Offload).run

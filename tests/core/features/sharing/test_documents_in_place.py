@@ -118,6 +118,12 @@ def test_the_repository_adds_and_leaves_out_files_and_the_user_turns_it_off(shop
     assert shop.postil.contents("query", "column ship") == []
 
 
+def test_settings_that_cannot_be_read_fail_the_check_of_documents(shop):
+    shop.commit({".postil.toml": "[documents\n"})
+    assert shop.postil("check", "--docs", status=2)["error"]["code"] == "invalid_repo_settings"
+    assert shop.postil("check")["problems"] == []
+
+
 def test_a_secret_is_not_passed_on_and_a_file_too_large_is_reported(ada):
     ada.commit({"AGENTS.md": "- Deploy with ghp_" + "aB3dE6gH9jK2" * 3, "shop/AGENTS.md": "word " * 220_000})
     assert ada.postil.contents("query", "deploy") == ["Deploy with [REDACTED]"]
