@@ -1,4 +1,4 @@
-"""Anchors the methods that real Java commits moved, renamed or deleted, and looks for each after its commit.
+"""Anchors the methods that real commits moved, renamed or deleted, and looks for each after its commit.
 
 python -m tests.bench.anchors_refactorings CLONE_OF_REFACTORINGMINER [--set liu] [--half held-out] [--show-errors]
 """
@@ -15,6 +15,7 @@ from postil_core.code.following.follow import Follower, sight
 from postil_core.git.runner import Git
 from postil_core.model.anchor import Anchor
 from tests.bench.refactoring_oracle import SETS, commits, fates, methods_in
+from tests.bench.unlisted_moves import completed
 from tests.support.repos import Repo
 
 
@@ -25,18 +26,20 @@ def main():
     parser.add_argument("--half", choices=["tuning", "held-out"], default="held-out")
     parser.add_argument("--show-errors", action="store_true")
     options = parser.parse_args()
-    tally = Counter()
+    tallies = {"published": Counter(), "completed": Counter()}
     objects = options.clone / Git(options.clone).line("rev-parse", "--git-path", "objects")
     for commit in commits(options.clone, options.set):
         if commit.half != options.half:
             continue
-        tally["commits"] += 1
         with tempfile.TemporaryDirectory() as folder:
-            for group, mark, detail in replay(Path(folder, "repo"), objects.resolve(), commit):
-                tally[f"{group}_{mark}"] += 1
+            for symbol, answer, verdicts in replay(Path(folder, "repo"), objects.resolve(), commit):
+                for tally, (group, right) in zip(tallies.values(), verdicts, strict=True):
+                    mark = "right" if answer in (right or {None}) else "wrong" if answer else "missed"
+                    tally[f"{group or 'undecided'}_{mark}"] += 1
                 if options.show_errors and mark != "right":
-                    print(commit.name, group, mark, *detail)
-    print(json.dumps(dict(sorted(tally.items()))))
+                    print(commit.name, group, mark, symbol, "is", sorted(right), "got", answer)
+    for labels, tally in tallies.items():
+        print(labels, json.dumps(dict(sorted(tally.items()))))
 
 
 def replay(folder, objects, commit):
@@ -48,11 +51,12 @@ def replay(folder, objects, commit):
     check_out(repo, commit.after)
     with LiveTree(folder) as tree:
         follower = Follower(tree)
-        for group, file, definition, right in fates(commit, before, methods_in(map(tree.file, commit.after))):
+        after = methods_in(map(tree.file, commit.after))
+        for fate in fates(commit, before, after):
+            group, file, definition, right = fate
             at = follower.follow(Anchor(**dict(sight(Spot(file, definition), base)))).location
             answer = None if at.state == "detached" else (at.path, at.symbol, at.line)
-            mark = "right" if answer in (right or {None}) else "wrong" if answer else "missed"
-            yield group, mark, (definition.symbol, "is", sorted(right), "got", answer)
+            yield definition.symbol, answer, [(group, right), completed(commit, fate, before, after)]
 
 
 def check_out(repo, blobs):

@@ -1,14 +1,17 @@
-"""What became of each method in real Java commits, whose refactorings people have validated.
+"""What became of each method in real commits, whose refactorings people have validated.
 
-`liu` is the set of Liu and others, "An Automated Approach to Discovering Software Refactorings by Comparing Successive
-Versions" (2025), as Nikolaos Tsantalis corrected it. `tsantalis` is that of Tsantalis, Ketkar and Dig,
-"RefactoringMiner 2.0" (2020). A clone of RefactoringMiner holds both, and the commits' files.
+`liu` is the Java set of Liu and others, "An Automated Approach to Discovering Software Refactorings by Comparing
+Successive Versions" (2025), as Nikolaos Tsantalis corrected it. `tsantalis` is that of Tsantalis, Ketkar and Dig,
+"RefactoringMiner 2.0" (2020). `python` and `kotlin` are RefactoringMiner's own. A clone of it holds all four, and the
+commits' files.
 """
 
 import json
 import re
 import zlib
 from collections import defaultdict
+from functools import partial
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from postil_core.git.runner import Git
@@ -17,12 +20,14 @@ ORACLE = "HEAD:src/test/resources/oracle"
 # As it stood in December 2019, for that paper.
 _TSANTALIS_LABELS = "10211764ac8368629f78f0034383d6048515ff1c"
 
-_METHOD = r"\w+ (?:abstract )?([\w$]+)\((.*?)\)(?: : .*?)?"
+_METHOD = r"\w+ (?:abstract )?(?:[\w.<>]+\.)?([\w$]+)\((.*?)\)(?: : .*?)?"
 _MOVED = re.compile(
     rf"(?:Move|Move And Rename|Pull Up|Push Down) Method {_METHOD} from class (\S+) to {_METHOD} from class (\S+)"
 )
-_RENAMED = re.compile(rf"Rename Method {_METHOD} renamed to {_METHOD} in class (\S+)")
+_RENAMED = re.compile(rf"Rename Method {_METHOD} (?:renamed )?to {_METHOD} in class (\S+)")
 _CLASS = re.compile(r"(?:Move|Rename|Move And Rename) Class (\S+) [a-z ]+ to (\S+)")
+# The labels start a module's name at folders of their own choosing.
+_PYTHON_PACKAGE = re.compile(r"(?<= )(?:[a-z_]\w*\.)+?(?=[a-z_]\w*\.(?:_?[A-Z]|__module__))")
 _TYPES = ("class_declaration", "interface_declaration", "enum_declaration", "record_declaration")
 
 
@@ -42,8 +47,8 @@ class Commit(NamedTuple):
 
 
 def commits(clone, labelled_by):
-    """Each project is in one half: `tuning` or `held-out`."""
-    git = Git(clone)
+    """Each Java project is in one half: `tuning` or `held-out`. The others are all held out."""
+    git, suffix = Git(clone), _SUFFIXES.get(labelled_by, ".java")
     rows = (row.split(None, 3) for row in git.paths("ls-tree", "-r", f"{ORACLE}/commits"))
     blobs = {path: blob for _, _, blob, path in rows}
     for labelled, true in SETS[labelled_by](git):
@@ -55,13 +60,15 @@ def commits(clone, labelled_by):
             {
                 path: blobs.get(f"{project}-{files[commit]}/{path}")
                 for path in files[side]
-                if path.endswith(".java")
+                if path.endswith(suffix)
             }
             for commit, side in (("parentCommitId", "filesBefore"), ("currentCommitId", "filesCurrent"))
         )
         if before and all([*before.values(), *after.values()]):
-            half = ("tuning", "held-out")[zlib.crc32(project.encode()) % 2]
+            half = "held-out" if suffix != ".java" or zlib.crc32(project.encode()) % 2 else "tuning"
             refactorings = [" ".join(each["description"].split()) for each in true]
+            if suffix == ".py":
+                refactorings = [_PYTHON_PACKAGE.sub("", text) for text in refactorings]
             yield Commit(f"{project}-{labelled['sha1'][:8]}", half, before, after, refactorings)
 
 
@@ -72,33 +79,62 @@ def _liu(git):
             yield labelled, [each for each in proposed if each["validation"]]
 
 
-def _tsantalis(git):
-    for labelled in json.loads(git.require("cat-file", "blob", _TSANTALIS_LABELS)):
+def _validated(blob, git):
+    for labelled in json.loads(git.require("cat-file", "blob", blob)):
         yield labelled, [each for each in labelled["refactorings"] if each["validation"] in ("TP", "CTP")]
 
 
-SETS = {"liu": _liu, "tsantalis": _tsantalis}
+_SUFFIXES = {"python": ".py", "kotlin": ".kt"}
+SETS = {"liu": _liu, "tsantalis": partial(_validated, _TSANTALIS_LABELS)} | {
+    name: partial(_validated, f"{ORACLE}/{name}-dataset/data.json") for name in _SUFFIXES
+}
 
 
 def methods_in(files):
     """Method to [(file, definition)], less constructors and the methods of local and anonymous classes."""
     found = defaultdict(list)
     for file in files:
-        package = re.search(r"^\s*package\s+([\w.]+)", file.text, re.MULTILINE)
         for d in file.definitions:
-            owner = d.symbol.rpartition(".")[0]
-            if d.node.type == "method_declaration" and _is_member(d.node):
-                written = d.node.child_by_field_name("parameters").named_children
-                names = [re.findall(r"[\w$]+", p.text.decode())[-1] for p in written if "parameter" in p.type]
-                found[Method(f"{package[1]}.{owner}" if package else owner, d.name, tuple(names))].append(
-                    (file, d)
-                )
+            if d.kind in ("function", "method") and (owner := _owner(file, d)):
+                found[Method(owner, d.name, _parameters(d))].append((file, d))
     return found
+
+
+def _owner(file, definition):
+    """As the labels spell it."""
+    path, owner = PurePosixPath(file.path), definition.owner
+    if definition.language == "java":
+        if definition.node.type != "method_declaration" or not _is_member(definition.node):
+            return None
+    elif owner and not all(d.kind in ("class", "type") for d in file.by_symbol.get(owner) or [definition]):
+        return None
+    if definition.language == "python":
+        return f"{path.stem}.{owner or '__module__'}"
+    package = re.search(r"^\s*package\s+([\w.]+)", file.text, re.MULTILINE)
+    if definition.language == "kotlin":
+        is_in_companion = owner and definition.node.parent.parent.type == "companion_object"
+        owner = f"{owner}.Companion" if is_in_companion else owner or f"{path.stem}.module"
+    return f"{package[1]}.{owner}" if package else owner
+
+
+def _parameters(definition):
+    """Only Java's overloads are told apart. The others are left out."""
+    written = (
+        definition.node.child_by_field_name("parameters").named_children
+        if definition.language == "java"
+        else []
+    )
+    return tuple(re.findall(r"[\w$]+", p.text.decode())[-1] for p in written if "parameter" in p.type)
 
 
 def fates(commit, before, after):
     """For each method that left its place: its group, its file and definition, and every right answer."""
-    classes, moves, doubted = _labels(commit.refactorings)
+    is_java = next(iter(commit.before)).endswith(".java")
+    classes, moves, doubted = _labels(commit.refactorings, is_java)
+    if not is_java:
+        # A label that is spelled in some other way must not leave its method looking deleted.
+        known = {*before, *(method._replace(owner=_mapped(method.owner, classes)) for method in before)}
+        doubted |= {method.name for method in moves if method not in known}
     namesakes = defaultdict(list)
     for method, spots in after.items():
         namesakes[method[:2]] += spots
@@ -122,22 +158,23 @@ def fates(commit, before, after):
         yield group, *spots[0], {(file.path, d.symbol, d.line) for file, d in right}
 
 
-def _labels(refactorings):
+def _labels(refactorings, with_parameters):
     classes, moves, doubted = {}, defaultdict(list), set()
+
+    def method(owner, name, parameters):
+        names = re.findall(r"(?:^|, )([\w$]+) ", parameters) if with_parameters else []
+        return Method(owner, name, tuple(names))
+
     for text in refactorings:
         if text.startswith(("Split ", "Merge ")) and text.split()[1] in ("Method", "Class"):
             doubted.update(re.findall(r"[\w$]+", text))
         elif found := _CLASS.fullmatch(text):
             classes[found[1]] = found[2]
         elif found := _MOVED.fullmatch(text):
-            moves[_method(*found.group(3, 1, 2))].append(_method(*found.group(6, 4, 5)))
+            moves[method(*found.group(3, 1, 2))].append(method(*found.group(6, 4, 5)))
         elif found := _RENAMED.fullmatch(text):
-            moves[_method(*found.group(5, 1, 2))].append(_method(*found.group(5, 3, 4)))
+            moves[method(*found.group(5, 1, 2))].append(method(*found.group(5, 3, 4)))
     return classes, moves, doubted
-
-
-def _method(owner, name, parameters):
-    return Method(owner, name, tuple(re.findall(r"(?:^|, )([\w$]+) ", parameters)))
 
 
 def _mapped(owner, classes):
