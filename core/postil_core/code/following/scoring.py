@@ -16,7 +16,9 @@ from postil_core.model.anchor import Shape, Sighting
 # bodies, from 0 to 1, plus these for what else they share.
 _NAME, _OWNER, _NEIGHBOUR, _KIN, _SIGNATURE, _SAME_CODE = 0.45, 0.1, 0.06, 0.15, 0.05, 0.3
 _FILE, _RENAMED_FILE = 0.06, 0.3
-_MOST_FOR_ITS_PLACE = _OWNER + 2 * _NEIGHBOUR + _KIN + _SIGNATURE + _FILE
+# A member goes where its class went, however it was edited. Over many commits that may be any class of its sort.
+_CARRIED = 0.25
+_MOST_FOR_ITS_PLACE = _OWNER + 2 * _NEIGHBOUR + _KIN + _CARRIED + _SIGNATURE + _FILE
 # Any two classes have methods of one name that do much the same, such as `close` or `__eq__`.
 _STRANGER, _STRANGERS_UP_TO = 0.25, 0.7
 # Likeness above this is seldom chance, and counts twice.
@@ -51,7 +53,9 @@ def score_of(seen: Sighting, shape: Shape, file: File, definition: Definition, c
         + _NAME * name_likeness(old_name, definition.name)
         + _OWNER * owners
         + _NEIGHBOUR * sum(now == then and (is_at_home or now != "") for now, then in sides)
-        + _KIN * known_kin / (len(kin) + 1)
+        + (_KIN + _CARRIED * (change.is_one_step and definition.name == old_name))
+        * known_kin
+        / (len(kin) + 1)
         + _SIGNATURE * (definition.signature == shape.signature)
         + _FILE * (1 if is_at_home else 0.8 * name_likeness(seen.path, file.path))
         + _RENAMED_FILE * (file.path == change.successor(seen.path))

@@ -16,7 +16,7 @@ from postil_core.model.anchor import Shape, Sighting
 
 # Set with the weights in scoring.py. The more there are to choose from, the likelier a chance resemblance.
 _BAR_IN_ONE_STEP, _BAR_OVER_MANY, _BAR_WITHOUT_HISTORY = 0.9, 1.05, 1.25
-_LEAD = 0.04
+_LEAD = 0.03
 _REWRITTEN = 0.5
 _DISTINCTIVE_TOKENS = 12
 _TELLING_FIELD_TOKENS = 4

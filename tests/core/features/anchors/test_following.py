@@ -68,6 +68,16 @@ def test_a_renamed_class_is_the_same_code(postil, repo, shop):
     assert places(postil) == [("fresh", shop.file(), shop.symbol("Basket"))]
 
 
+def test_a_rewritten_method_goes_with_the_class_that_was_renamed_around_it(postil, repo):
+    def code(owner, body):
+        others = "".join(f"    def step_{n}(self):\n        return self.run({n})\n" for n in range(8))
+        return f"class {owner}:\n    def total(self):\n        {body}\n{others}"
+
+    noted(postil, repo, place="a.py::Cart.total", files={"a.py": code("Cart", "return sum(self.items)")})
+    repo.write({"a.py": code("Basket", "raise NotPriced(order_id)")})
+    assert places(postil) == [("changed", "a.py", "Basket.total")]
+
+
 @pytest.mark.parametrize("committed", [True, False])
 def test_a_twin_in_another_file_is_not_taken_for_it(postil, repo, committed):
     repo.write(
