@@ -12,10 +12,8 @@ _SURROUNDING_LINES = 60
 
 
 def anchor_at(spot: Spot, commit: str | None, linked: str | None = None) -> Anchor:
-    seen = record(spot, commit)
-    if linked and not seen.symbol:
-        # Naming a file is not asking for its text to be stored and synced: git may be ignoring it for a reason.
-        seen.code = None
+    # Naming a file is not asking for its text to be stored and synced: git may be ignoring it for a reason.
+    seen = sight(spot, commit) if linked and not spot.definition else record(spot, commit)
     return Anchor(**dict(seen), linked=linked)
 
 
