@@ -66,6 +66,14 @@ class Change:
             self._successors[path] = self._closest(earlier) if earlier else None
         return self._successors[path]
 
+    def predecessor(self, path: str) -> str | None:
+        """The file that this one step renamed to it."""
+        return self._undone.successor(path) if self._undone else None
+
+    @cached_property
+    def _undone(self) -> "Change | None":
+        return Change(self.after, self.before, self.paths, self.is_one_step) if self.before else None
+
     def _closest(self, gone: File) -> str | None:
         lines = _lines(gone)
         files = self.likely_files(gone.path, "".join(map(mark, gone.words())), lambda _: True)

@@ -1,5 +1,6 @@
 """How much speaks for a new definition being one that went away."""
 
+import re
 from functools import lru_cache
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -7,17 +8,20 @@ from weakref import WeakKeyDictionary
 from postil_core.code.files.file import File
 from postil_core.code.following.change import Change
 from postil_core.code.following.peers import name_parts, only_in, peers, sketch
-from postil_core.code.following.sketch import evidence, label, unpack
+from postil_core.code.following.sketch import evidence, label, mark, shortened, similarity, unpack
 from postil_core.code.following.symbol_shapes import is_same, neighbours, shape_of, siblings_in
 from postil_core.code.parsing.definitions import Definition
+from postil_core.code.parsing.documentation import documentation
 from postil_core.model.anchor import Shape, Sighting
 
-# The weights were set on the tuning half of tests/bench/anchors_refactorings.py. A score is the likeness of two
-# bodies, from 0 to 1, plus these for what else they share.
+# The weights were set with tests/bench/anchors_refactorings.py. A score is the likeness of two bodies, from 0
+# to 1, plus these for what else they share.
 _NAME, _OWNER, _NEIGHBOUR, _KIN, _SIGNATURE, _SAME_CODE = 0.45, 0.1, 0.06, 0.15, 0.05, 0.3
 _FILE, _RENAMED_FILE = 0.06, 0.3
 # A member goes where its class went, however it was edited. Over many commits that may be any class of its sort.
 _CARRIED = 0.25
+# What it says of itself outlasts a rewrite. An anchor holds no comments, so only the step before can tell.
+_DOCUMENTATION = 0.3
 _MOST_FOR_ITS_PLACE = _OWNER + 2 * _NEIGHBOUR + _KIN + _CARRIED + _SIGNATURE + _FILE
 # Any two classes have methods of one name that do much the same, such as `close` or `__eq__`.
 _STRANGER, _STRANGERS_UP_TO = 0.25, 0.7
@@ -26,6 +30,8 @@ _CLOSE = 0.6
 _KIN_COUNTED = 40
 
 _GROUPS = {"method": "function", "class": "type"}
+_WORD = re.compile(r"\w+")
+_sayings: WeakKeyDictionary[Definition, str] = WeakKeyDictionary()
 _shapes: WeakKeyDictionary[Definition, Shape] = WeakKeyDictionary()
 
 
@@ -50,7 +56,8 @@ def score_of(seen: Sighting, shape: Shape, file: File, definition: Definition, c
     return (
         _weighed(likeness)
         + _SAME_CODE * is_same(seen, shape, definition)
-        + _NAME * name_likeness(old_name, definition.name)
+        + _NAME * _resemblance(old_name, definition.name)
+        + _DOCUMENTATION * evidence(_said_before(seen, change), _said(file, definition))
         + _OWNER * owners
         + _NEIGHBOUR * sum(now == then and (is_at_home or now != "") for now, then in sides)
         + (_KIN + _CARRIED * (change.is_one_step and definition.name == old_name))
@@ -66,34 +73,58 @@ def score_of(seen: Sighting, shape: Shape, file: File, definition: Definition, c
 def has_better_origin(seen: Sighting, scored: Scored, change: Change) -> bool:
     """Whether it is more like another definition that went away."""
     score, file, new = scored
-    for path in {seen.path, file.path}:
+    for path in {seen.path, file.path, change.predecessor(file.path) or file.path}:
         if not (earlier := change.earlier(path)):
             continue
         lost = only_in(earlier, change.after.file(path), new.kind == "field", overloads=False)
-        needed = score - _RENAMED_FILE * (file.path == change.successor(path))
+        # Two may have become one, so a rival from a third file has to win without the bonus for its renaming.
+        bar = score + _RENAMED_FILE * (path not in (seen.path, file.path))
+        needed = bar - _RENAMED_FILE * (file.path == change.successor(path))
         for gone in lost.likeliest(new.symbol, sketch(new), new.line):
             is_alike = gone.name == new.name or group(gone.kind) == group(new.kind)
             if (
                 not is_alike
                 or (gone.symbol == seen.symbol and path == seen.path)
-                or _at_most(gone, new) < needed
+                or _at_most(earlier, gone, file, new) < needed
             ):
                 continue
             if gone not in _shapes:
                 _shapes[gone] = shape_of(earlier, gone)
-            if score_of(Sighting(path=path, symbol=gone.symbol), _shapes[gone], file, new, change) > score:
+            rival = Sighting(path=path, symbol=gone.symbol, line=gone.line)
+            if score_of(rival, _shapes[gone], file, new, change) > bar:
                 return True
     return False
 
 
-def _at_most(gone: Definition, new: Definition) -> float:
+def _at_most(earlier: File, gone: Definition, file: File, new: Definition) -> float:
     """Far cheaper than the score."""
     return (
         _weighed(evidence(sketch(gone), sketch(new)))
         + _SAME_CODE * (sketch(gone) == sketch(new))
-        + _NAME * name_likeness(gone.name, new.name)
+        + _NAME * _resemblance(gone.name, new.name)
+        + _DOCUMENTATION * evidence(_said(earlier, gone), _said(file, new))
         + _MOST_FOR_ITS_PLACE
     )
+
+
+def _said_before(seen: Sighting, change: Change) -> str:
+    earlier = change.earlier(seen.path) if change.is_one_step else None
+    if not earlier or not (namesakes := earlier.by_symbol.get(seen.symbol or "")):
+        return ""
+    return _said(earlier, min(namesakes, key=lambda d: abs(d.line - (seen.line or 0))))
+
+
+def _said(file: File, definition: Definition) -> str:
+    """A sketch of its documentation."""
+    if definition not in _sayings and (source := file.source):
+        text = " ".join(source.lines[line - 1] for line in documentation(source, definition))
+        _sayings[definition] = shortened("".join(map(mark, _WORD.findall(text))))
+    return _sayings[definition]
+
+
+def _resemblance(one: str, other: str) -> float:
+    """Of two names, by their words or their letters: `pad_token` is `padding_token`."""
+    return max(name_likeness(one, other), similarity(one, other) ** 2)
 
 
 def _weighed(likeness: float) -> float:

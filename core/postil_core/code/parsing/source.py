@@ -82,6 +82,10 @@ class Source:
     tree: tree_sitter.Tree
 
     @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    @cached_property
     def definitions(self) -> list[Definition]:
         """In the order of the file, so an owner comes before its members."""
         has_failed = self.language == "sql" and self.tree.root_node.has_error

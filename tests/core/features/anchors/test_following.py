@@ -78,6 +78,50 @@ def test_a_rewritten_method_goes_with_the_class_that_was_renamed_around_it(posti
     assert places(postil) == [("changed", "a.py", "Basket.total")]
 
 
+SAID = "The amount that the customer pays for the order, with taxes and after every discount."
+
+
+@pytest.mark.parametrize(
+    ("path", "code"),
+    [
+        ("a.py", 'def {name}(cart):\n    """{said}"""\n    return {value}\n'),
+        ("a.ts", "/**\n * {said}\n */\nexport function {name}(cart) {{\n  return {value};\n}}\n"),
+        ("a.rs", "/// {said}\n/// Never less.\nfn {name}() {{\n    {value}\n}}\n"),
+    ],
+)
+@pytest.mark.parametrize(("said", "state"), [(SAID, "changed"), ("Sends a reminder.", "detached")])
+def test_its_documentation_tells_a_rewritten_function_from_a_new_one(postil, repo, path, code, said, state):
+    before = code.format(name="total", said=SAID, value="round(cart.net + cart.tax - cart.discount)")
+    noted(postil, repo, place=f"{path}::total", files={path: before})
+    repo.commit(
+        {path: code.format(name="due", said=said, value="round(cart.gross + cart.fee - rebate(cart))")}
+    )
+    assert [each for each, _, _ in places(postil)] == [state]
+
+
+def test_a_mended_spelling_is_much_the_same_name(postil, repo):
+    noted(
+        postil,
+        repo,
+        place="a.py::recieve",
+        files={"a.py": "def recieve(port):\n    return port.read(size)\n"},
+    )
+    repo.commit({"a.py": "def receive(port):\n    return decode(port.take(limit))\n"})
+    assert places(postil) == [("changed", "a.py", "receive")]
+
+
+def test_a_twin_that_came_along_with_its_renamed_file_is_not_taken_for_it(postil, repo):
+    def code(owner):
+        close = "    def close(self):\n        self.stream.flush()\n        self.stream.release(force=True)\n"
+        return f"class {owner}:\n{close}" + "".join(f"    def {owner}_{n}(self): ...\n" for n in range(4))
+
+    noted(postil, repo, place="a.py::Reader.close", files={"a.py": code("Reader"), "b.py": code("Writer")})
+    repo.git("rm", "-q", "a.py")
+    repo.git("mv", "b.py", "c.py")
+    repo.commit()
+    assert places(postil) == [("detached", "a.py", "Reader.close")]
+
+
 @pytest.mark.parametrize("committed", [True, False])
 def test_a_twin_in_another_file_is_not_taken_for_it(postil, repo, committed):
     repo.write(

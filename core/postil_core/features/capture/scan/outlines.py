@@ -5,13 +5,12 @@ from collections.abc import Iterator, Sequence
 from itertools import dropwhile, islice, takewhile
 from pathlib import Path
 
-from tree_sitter import Node
-
 from postil_core.base.secrets import redact
 from postil_core.code.files.listing import read_file
 from postil_core.code.files.path_kinds import language_of
 from postil_core.code.files.repo_settings import load_settings
 from postil_core.code.parsing.definitions import Definition
+from postil_core.code.parsing.documentation import docstring, documentation
 from postil_core.code.parsing.nodes import last_line_of, line_of
 from postil_core.code.parsing.source import Source, parse
 from postil_core.features.capture.captures.reasons import gives_reason
@@ -50,7 +49,7 @@ def _outlined(root: Path, excerpt: Excerpt) -> Excerpt:
 class _Outline:
     def __init__(self, source: Source, size: int) -> None:
         self._source = source
-        self._lines = ["", *source.text.split("\n")]
+        self._lines = ["", *source.lines]
         self._comments = _comment_blocks(source, self._lines)
         self._size = size
         self._room = size
@@ -85,7 +84,7 @@ class _Outline:
     def _opening(self) -> range:
         """What the file says of itself."""
         blocks = (block for block in self._comments if not _LICENCE.search(self._said(block)))
-        opening = _docstring(self._source.tree.root_node) or next(blocks, range(0))
+        opening = docstring(self._source.tree.root_node) or next(blocks, range(0))
         return opening if opening.stop < self._source.definitions[0].first_line else range(0)
 
     def _take_comment(self, block: range, spared: float = 0) -> None:
@@ -112,10 +111,7 @@ class _Outline:
 
     def _doc(self, definition: Definition) -> list[int]:
         """The first paragraph of the comment above it, or of its docstring."""
-        inner = definition.node.child_by_field_name("definition") or definition.node
-        above = (block for block in self._comments if block.stop == definition.first_line)
-        block = _docstring(inner.child_by_field_name("body")) or next(above, range(0))
-        said = dropwhile(lambda number: not self._is_words(number), block)
+        said = dropwhile(lambda number: not self._is_words(number), documentation(self._source, definition))
         return list(islice(takewhile(self._is_words, said), _DOC_LINES))
 
     def _is_words(self, number: int) -> bool:
@@ -137,13 +133,6 @@ def _comment_blocks(source: Source, lines: Sequence[str]) -> list[range]:
             start = blocks.pop().start if blocks and blocks[-1].stop >= line_of(node) else line_of(node)
             blocks.append(range(start, last_line_of(node) + 1))
     return blocks
-
-
-def _docstring(body: Node | None) -> range | None:
-    first = body.named_child(0) if body and body.named_child_count else None
-    if first and (first.text or b"").startswith((b'"""', b"'''", b'r"""')):
-        return range(line_of(first), last_line_of(first) + 1)
-    return None
 
 
 def _length(definition: Definition) -> int:
