@@ -83,3 +83,10 @@ NOTE = "Rounds half up, as the tax office demands."
 def places(postil, *flags):
     """What `check` says, as (state, path, symbol or line)."""
     return [(a["state"], a["path"], a["symbol"] or a["line"]) for a in postil("check", *flags)["anchors"]]
+
+
+def noted(postil, repo, shop=PYTHON, place=None, files=None):
+    repo.commit(files or {shop.file(): shop.text()})
+    postil(
+        "save", "--name", "rounding", "--content", NOTE, "--at", place or f"{shop.file()}::{shop.symbol()}"
+    )

@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 
 from postil_core.code.files.file import File
 from postil_core.code.following.change import Change
+from postil_core.code.following.left_behind import calls_instead, refers_to
 from postil_core.code.following.peers import name_parts, only_in, peers, sketch
 from postil_core.code.following.sketch import evidence, label, mark, shortened, similarity, unpack
 from postil_core.code.following.symbol_shapes import is_same, neighbours, shape_of, siblings_in
@@ -22,9 +23,13 @@ _FILE, _RENAMED_FILE = 0.06, 0.3
 _CARRIED = 0.25
 # What it says of itself outlasts a rewrite. An anchor holds no comments, so only the step before can tell.
 _DOCUMENTATION = 0.3
-_MOST_FOR_ITS_PLACE = _OWNER + 2 * _NEIGHBOUR + _KIN + _CARRIED + _SIGNATURE + _FILE
+_CALLED_INSTEAD = 0.3
+_MOST_FOR_ITS_PLACE = 2 * _OWNER + 2 * _NEIGHBOUR + _KIN + _CARRIED + _SIGNATURE + _FILE
 # Any two classes have methods of one name that do much the same, such as `close` or `__eq__`.
 _STRANGER, _STRANGERS_UP_TO = 0.25, 0.7
+# Against each odd place to go: a class that the old file does not name, a file other than the one that it
+# became, and the inside of a function.
+_ODD_PLACE = 0.2
 # Likeness above this is seldom chance, and counts twice.
 _CLOSE = 0.6
 _KIN_COUNTED = 40
@@ -53,20 +58,32 @@ def score_of(seen: Sighting, shape: Shape, file: File, definition: Definition, c
     known_kin = sum(label(prefix + d.name) in siblings for d in kin)
     owners = name_likeness(old_owner, owner) if old_owner else 0.5 * (not owner)
     is_stranger = bool(old_owner and owner) and owners < 0.5 and known_kin <= len(kin) / 2
+    successor = change.successor(seen.path)
+    is_unrelated = (
+        name_likeness(old_owner, owner) < 0.5
+        and (definition.name == old_name or likeness < _STRANGERS_UP_TO)
+        and file.path not in (seen.path, successor)
+        and not refers_to(seen.path, file, definition, change)
+    )
+    is_apart = successor not in (None, file.path)
+    earlier = change.earlier(seen.path)
+    is_buried = bool(earlier and _is_function(file, owner) and not _is_function(earlier, old_owner))
     return (
         _weighed(likeness)
         + _SAME_CODE * is_same(seen, shape, definition)
         + _NAME * _resemblance(old_name, definition.name)
         + _DOCUMENTATION * evidence(_said_before(seen, change), _said(file, definition))
-        + _OWNER * owners
+        + _CALLED_INSTEAD * calls_instead(seen.path, old_name, definition.name, change)
+        + _OWNER * owners * (1 + (definition.name == old_name))
         + _NEIGHBOUR * sum(now == then and (is_at_home or now != "") for now, then in sides)
         + (_KIN + _CARRIED * (change.is_one_step and definition.name == old_name))
         * known_kin
         / (len(kin) + 1)
         + _SIGNATURE * (definition.signature == shape.signature)
         + _FILE * (1 if is_at_home else 0.8 * name_likeness(seen.path, file.path))
-        + _RENAMED_FILE * (file.path == change.successor(seen.path))
+        + _RENAMED_FILE * (file.path == successor)
         - _STRANGER * (is_stranger and likeness < _STRANGERS_UP_TO)
+        - _ODD_PLACE * (is_unrelated + is_apart + is_buried)
     )
 
 
@@ -85,7 +102,7 @@ def has_better_origin(seen: Sighting, scored: Scored, change: Change) -> bool:
             if (
                 not is_alike
                 or (gone.symbol == seen.symbol and path == seen.path)
-                or _at_most(earlier, gone, file, new) < needed
+                or _at_most(earlier, gone, file, new, change) < needed
             ):
                 continue
             if gone not in _shapes:
@@ -96,15 +113,20 @@ def has_better_origin(seen: Sighting, scored: Scored, change: Change) -> bool:
     return False
 
 
-def _at_most(earlier: File, gone: Definition, file: File, new: Definition) -> float:
+def _at_most(earlier: File, gone: Definition, file: File, new: Definition, change: Change) -> float:
     """Far cheaper than the score."""
     return (
         _weighed(evidence(sketch(gone), sketch(new)))
         + _SAME_CODE * (sketch(gone) == sketch(new))
         + _NAME * _resemblance(gone.name, new.name)
         + _DOCUMENTATION * evidence(_said(earlier, gone), _said(file, new))
+        + _CALLED_INSTEAD * calls_instead(earlier.path, gone.name, new.name, change)
         + _MOST_FOR_ITS_PLACE
     )
+
+
+def _is_function(file: File, symbol: str) -> bool:
+    return any(group(definition.kind) == "function" for definition in file.by_symbol.get(symbol, []))
 
 
 def _said_before(seen: Sighting, change: Change) -> str:
