@@ -1,6 +1,6 @@
 """Anchors the methods that real commits moved, renamed or deleted, and looks for each after its commit.
 
-python -m tests.bench.anchors_refactorings CLONE_OF_REFACTORINGMINER [--set liu] [--half held-out] [--show-errors]
+python -m tests.bench.anchors_refactorings CLONE_OF_REFACTORINGMINER [--set liu] [--tuned-on] [--show-errors]
 """
 
 import argparse
@@ -23,13 +23,13 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("clone", type=Path)
     parser.add_argument("--set", choices=SETS, default="tsantalis")
-    parser.add_argument("--half", choices=["tuning", "held-out"], default="held-out")
+    parser.add_argument("--tuned-on", action="store_true", help="those commits, and not the held-out ones")
     parser.add_argument("--show-errors", action="store_true")
     options = parser.parse_args()
     tallies = {"published": Counter(), "completed": Counter()}
     objects = options.clone / Git(options.clone).line("rev-parse", "--git-path", "objects")
     for commit in commits(options.clone, options.set):
-        if commit.half != options.half:
+        if commit.is_held_out == options.tuned_on:
             continue
         with tempfile.TemporaryDirectory() as folder:
             for symbol, answer, verdicts in replay(Path(folder, "repo"), objects.resolve(), commit):

@@ -39,7 +39,7 @@ class Method(NamedTuple):
 
 class Commit(NamedTuple):
     name: str
-    half: str
+    is_held_out: bool
     before: dict[str, str]
     """Path to blob."""
     after: dict[str, str]
@@ -47,7 +47,6 @@ class Commit(NamedTuple):
 
 
 def commits(clone, labelled_by):
-    """Each Java project is in one half: `tuning` or `held-out`. The others are all held out."""
     git, suffix = Git(clone), _SUFFIXES.get(labelled_by, ".java")
     rows = (row.split(None, 3) for row in git.paths("ls-tree", "-r", f"{ORACLE}/commits"))
     blobs = {path: blob for _, _, blob, path in rows}
@@ -65,11 +64,16 @@ def commits(clone, labelled_by):
             for commit, side in (("parentCommitId", "filesBefore"), ("currentCommitId", "filesCurrent"))
         )
         if before and all([*before.values(), *after.values()]):
-            half = "held-out" if suffix != ".java" or zlib.crc32(project.encode()) % 2 else "tuning"
             refactorings = [" ".join(each["description"].split()) for each in true]
             if suffix == ".py":
                 refactorings = [_PYTHON_PACKAGE.sub("", text) for text in refactorings]
-            yield Commit(f"{project}-{labelled['sha1'][:8]}", half, before, after, refactorings)
+            name = f"{project}-{labelled['sha1'][:8]}"
+            yield Commit(name, _is_held_out(labelled_by, project), before, after, refactorings)
+
+
+def _is_held_out(labelled_by, project):
+    """No weight was set on these, and their errors have not been read. Keep it so."""
+    return labelled_by == "kotlin" or (labelled_by == "tsantalis" and zlib.crc32(project.encode()) % 4 == 3)
 
 
 def _liu(git):

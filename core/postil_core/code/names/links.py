@@ -105,7 +105,7 @@ class Linker:
         return found if all(target.symbol == name for target in found) else []
 
     def _anchor(self, spot: Spot, span: str) -> Anchor:
-        key = path, symbol = spot.file.path, spot.definition and spot.definition.symbol
+        key = path, symbol = spot.file.path, spot.definition.symbol if spot.definition else None
         if self._for_document:
             return Anchor(path=path, symbol=symbol, linked=span)
         from postil_core.code.following.snapshot import anchor_at
