@@ -77,10 +77,14 @@ def elsewhere(seen: Sighting, shape: Shape, change: Change, may_hold: Callable[[
     ]
     ranked = sorted((s for s in ranked if s.score >= _bar(seen, s, change)), key=lambda s: -s.score)
     paths = {scored.file.path for scored in ranked}
-    standing = (scored for scored in ranked if not has_better_origin(seen, scored, change))
-    if not (best := next(standing, None)):
+    tied: list[Scored] = []
+    for scored in ranked:
+        if tied and tied[0].score - scored.score >= _LEAD:
+            break
+        if not has_better_origin(seen, scored, change):
+            tied.append(scored)
+    if not tied:
         return Search(None, paths)
-    tied = [best, *takewhile(lambda other: best.score - other.score < _LEAD, standing)]
     # Mirrored trees, such as a source folder and its copy for another runtime, change in step.
     nearness = [_shared_folders(seen.path, other.file.path) for other in tied]
     nearest = tied[nearness.index(max(nearness))]
