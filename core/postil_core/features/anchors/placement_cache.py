@@ -30,7 +30,8 @@ PLACES_FILE = "places.jsonl"
 
 # Work that a reader did not ask for is put off until this many times its cost has passed.
 _RESTS = 20
-_BATCH = 500
+# A hover waits while one batch is pickled, but each batch opens the work tree anew.
+_BATCH = 200
 _ROWS_IN_ONE_READ = 8
 _FOLLOWED_CHANGES = 5000
 
