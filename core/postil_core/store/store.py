@@ -143,7 +143,7 @@ class Store:
         self._reads_copy = True
         if not self.exists():
             self._refuse_if_lost()
-            return await self._in_memory(None, 0)
+            return await self._in_memory(None)
         wal = signature(f"{self._database}-wal")
         if os.access(self.home.root, os.W_OK) and os.access(self._database, os.W_OK):
             # Only a connection that may write removes the empty WAL that opening makes.
@@ -168,20 +168,21 @@ class Store:
                 await db.run_script("PRAGMA temp_store = MEMORY; PRAGMA query_only = ON")
                 self._reads_copy = options == "immutable=1"
                 return db
-            upgraded = await self._in_memory(db, found)
+            upgraded = await self._in_memory(db)
         except BaseException:
             await db.close()
             raise
         await db.close()
         return upgraded
 
-    async def _in_memory(self, original: Db | None, found: int) -> Db:
+    async def _in_memory(self, original: Db | None) -> Db:
         """Migrating is a write, so a reader of an older format migrates a copy."""
         db = await Db.open(self.home, None)
         try:
             if original:
                 await original.copy_into(db)
-            await schema.migrate(db, found)
+            # The copy's own format, since a writer may have migrated the original just now.
+            await schema.migrate(db, await schema.format_of(db) if original else 0)
         except BaseException:
             await db.close()
             raise

@@ -11,6 +11,7 @@ import pytest
 
 from postil_core.base.home import Home
 from postil_core.store import memories, schema
+from postil_core.store.db import Db
 from postil_core.store.memories import Filter
 from postil_core.store.store import Store
 from tests.support.notes import distinct_note
@@ -239,6 +240,25 @@ def test_a_reader_leaves_an_old_format_alone_and_writers_migrate_it_once(postil,
     assert format_of(postil.home) == schema.current_format() + 1
     assert '"total": 5' in newer("list").communicate()[0]
     assert len(list((postil.home / "backups").glob("*-format-*.db"))) == 1
+
+
+async def test_a_reader_copes_with_a_migration_just_before_it_takes_its_copy(postil, tmp_path, monkeypatch):
+    postil("add", NOTE)
+    (step := tmp_path / "next.sql").write_text("CREATE TABLE added (once TEXT);")
+    steps, copy_into = {**schema.migrations(), schema.current_format() + 1: step}, Db.copy_into
+
+    async def migrated_first(original, copy):
+        monkeypatch.setattr(Db, "copy_into", copy_into)
+        postil("add", distinct_note(1))
+        await copy_into(original, copy)
+
+    monkeypatch.setattr(schema, "migrations", lambda: steps)
+    monkeypatch.setattr(Db, "copy_into", migrated_first)
+    store = Store(Home(postil.home))
+    try:
+        assert await memories.count(await store.reader(), Filter()) == 2
+    finally:
+        await store.close()
 
 
 def test_migrations_are_numbered_without_gaps():
