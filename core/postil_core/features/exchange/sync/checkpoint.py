@@ -119,8 +119,11 @@ class Round:
         """With `on_head`, the folders that are not named stay as the last checkpoint has them."""
         repository = self.repository
         with drafting() as draft:
-            draft.begin_with(self.tip and await repository.find(f"{self.tip}^{{tree}}"))
-            if on_head and (kept := await repository.find(f"{self.head}:{ROOT}/{MEMORIES}")):
+            tip_tree, kept = await repository.find_all(
+                self.tip and f"{self.tip}^{{tree}}", self.head and f"{self.head}:{ROOT}/{MEMORIES}"
+            )
+            draft.begin_with(tip_tree)
+            if on_head and kept:
                 draft.link(MEMORIES, "040000", kept)
             for index, batch in enumerate(batches(folders)):
                 self.context.progress("Committing", index * BATCH, len(folders))
@@ -129,7 +132,7 @@ class Round:
             for path, data in others.items():
                 draft.put(path, data)
             made = await repository.commit(draft, self.tip if self.has_remote else self.head, "Sync memories")
-        return await self._unless_redundant(made)
+        return await self._unless_redundant(made, tip_tree)
 
     async def _redo(self, draft: Draft, outbound: Outbound, folders: Sequence[str]) -> None:
         """A memory's folder holds what the remote has, and whatever else of it may leave now."""
@@ -146,14 +149,14 @@ class Round:
         for path, data in ours.items():
             draft.put(path, data)
 
-    async def _unless_redundant(self, made: str) -> str:
-        find = self.repository.find
-        tree = await find(f"{made}^{{tree}}")
-        if self.tip and tree == await find(f"{self.tip}^{{tree}}"):
+    async def _unless_redundant(self, made: str, tip_tree: str | None) -> str:
+        tree, head_tree, parent = await self.repository.find_all(
+            f"{made}^{{tree}}", self.head and f"{self.head}^{{tree}}", self.head and f"{self.head}^"
+        )
+        if self.tip and tree == tip_tree:
             return self.tip
-        if self.head and tree == await find(f"{self.head}^{{tree}}"):
-            stands_alone = not self.has_remote or await find(f"{self.head}^") == self.tip
-            return self.head if stands_alone else made
+        if self.head and tree == head_tree and (not self.has_remote or parent == self.tip):
+            return self.head
         return made
 
 

@@ -93,13 +93,17 @@ class Repository:
             write_atomically(other.folder / "objects/info/alternates", bytes(self.folder / "objects") + b"\n")
 
     async def head(self) -> str | None:
-        return await self.find("HEAD")
+        return (await self.git("rev-parse", "--quiet", "--verify", "HEAD")).text or None
 
-    async def find(self, name: str) -> str | None:
-        return (await self.git("rev-parse", "--quiet", "--verify", name)).text or None
+    async def find_all(self, *names: str | None) -> list[str | None]:
+        """The id of each, with one start of git. A name that is None or leads nowhere has none."""
+        listed = await self._cat_file("--batch-check=%(objectname)", [name or "" for name in names])
+        return [line if line.isalnum() else None for line in listed.decode().splitlines()]
 
     async def merge_base(self, one: str | None, other: str | None) -> str | None:
-        return ((await self.git("merge-base", one, other)).text or None) if one and other else None
+        if not (one and other) or one == other:
+            return other and one
+        return (await self.git("merge-base", one, other)).text or None
 
     async def is_ours(self, commit: str | None) -> bool:
         """A repository that a host has begun with a README counts. Raises if a newer Postil wrote it."""
@@ -143,15 +147,18 @@ class Repository:
         }
         if not wanted:
             return {}
-        with TemporaryFile() as ids:
-            ids.write("".join(f"{blob.id}\n" for blob in wanted.values()).encode())
-            ids.seek(0)
-            output = (await self.must("cat-file", "--batch", stdin=ids)).output
+        output = await self._cat_file("--batch", [blob.id for blob in wanted.values()])
         found, at = {}, 0
         for path, blob in wanted.items():
             start = output.index(b"\n", at) + 1
             found[path], at = output[start : start + blob.size], start + blob.size + 1
         return found
+
+    async def _cat_file(self, mode: str, names: Sequence[str]) -> bytes:
+        with TemporaryFile() as listed:
+            listed.write("".join(f"{name}\n" for name in names).encode())
+            listed.seek(0)
+            return (await self.must("cat-file", mode, stdin=listed)).output
 
     async def commit(self, draft: "Draft", parent: str | None, message: str) -> str:
         """Nothing points at it until `move_to`."""
