@@ -1,14 +1,19 @@
+import gc
 import os
 
 import pytest
 from hypothesis import settings
 
 from tests.support.cli import Postil
+from tests.support.fork_server import forking_postil
 from tests.support.lsp import Client
 from tests.support.repos import Repo
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
+
+# Most objects here are imported code and collected tests, which each collection would look through again.
+gc.set_threshold(50_000)
 
 OUTSIDE_SETTINGS = (
     "POSTIL_",
@@ -51,13 +56,20 @@ def postil(tmp_path, repo):
     return Postil(tmp_path / "store", repo.root)
 
 
+@pytest.fixture(scope="session")
+def program():
+    """`postil` as a process, less the time of its imports. A module about processes puts the installed one here."""
+    with forking_postil() as path:
+        yield path
+
+
 @pytest.fixture
-def start_sidecar(postil):
+def start_sidecar(postil, program):
     """Starts real `postil lsp` processes on the test's store, not yet initialized, and ends them afterwards."""
     started = []
 
     def start(*flags):
-        started.append(Client(postil, *flags))
+        started.append(Client(postil, command=[program, "lsp", *flags]))
         return started[-1]
 
     yield start

@@ -3,12 +3,11 @@
 import os
 import re
 import subprocess
-from pathlib import Path
 
 import pytest
 
 from scripts.write_references import references
-from tests.support.cli import DEADLINE_S, POSTIL
+from tests.support.cli import DEADLINE_S
 from tests.support.tools import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -28,9 +27,9 @@ def test_the_references_have_not_drifted():
 
 
 @pytest.mark.parametrize("page", list(filter(commands_in, PAGES)), ids=lambda page: page.name)
-def test_a_guides_commands_run(page, postil, user_home):
+def test_a_guides_commands_run(page, postil, program, user_home):
     (user_home / ".gitconfig").write_text("[user]\nname = Test\nemail = test@example.invalid\n")
-    env = postil.env(PATH=f"{Path(POSTIL).parent}{os.pathsep}{os.environ['PATH']}")
+    env = postil.env(PATH=f"{program.parent}{os.pathsep}{os.environ['PATH']}")
     ran = subprocess.run(
         ["bash", "-euxc", AS_A_PERSON + commands_in(page)],
         cwd=postil.cwd,

@@ -28,7 +28,12 @@ def scripts(tmp_path_factory):
     """Of one environment, so that the dependencies are installed once."""
     folder = tmp_path_factory.mktemp("venv")
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", folder], check=True)
-    return folder / Path(sys.executable).parent.name
+    found = folder / Path(sys.executable).parent.name
+    # uv is many times quicker. Where it cannot reach the index, pip fetches them in the test.
+    wanted = ["--requirements", ROOT / "pyproject.toml", "--constraints", ROOT / "requirements.lock"]
+    uv = [sys.executable, "-m", "uv", "pip", "install", "--quiet", "--python", found / "python"]
+    subprocess.run([*uv, *wanted], env=PIP_ENV, check=False)
+    return found
 
 
 @pytest.mark.xdist_group("install")

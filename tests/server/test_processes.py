@@ -1,7 +1,9 @@
 """Many real processes on one store, and what is left when they end or are killed."""
 
+import os
 import random
 import re
+import signal
 import subprocess
 import sys
 import time
@@ -39,7 +41,7 @@ def test_four_writers_lose_nothing(start_sidecar, postil, repo):
     assert {reader.request("memory/query", {"text": note})["total"] for note in notes} == {1}
 
 
-def test_the_three_doors_start_together_on_no_store_and_lose_nothing(start_sidecar, postil, repo):
+def test_the_three_doors_start_together_on_no_store_and_lose_nothing(start_sidecar, program, postil, repo):
     notes = [distinct_note(n) for n in range(150)]
 
     def over_lsp():
@@ -55,7 +57,10 @@ def test_the_three_doors_start_together_on_no_store_and_lose_nothing(start_sidec
                 agent.call_tool("memory_save", name=note[:9], content=note)
 
     def by_command():
-        assert {postil.process("add", note).status for note in notes[100:]} == {0}
+        for note in notes[100:]:
+            subprocess.run(
+                [program, "add", note], cwd=repo.root, env=postil.env(), check=True, timeout=DEADLINE_S
+            )
 
     with ThreadPoolExecutor(3) as pool:
         list(pool.map(lambda door: door(), [over_lsp, over_mcp, by_command]))
@@ -78,13 +83,22 @@ def test_of_two_edits_at_once_one_gets_a_conflict(start_sidecar, postil, repo):
 
 
 WRITER = """
-import itertools, sys
+import itertools, os, sys
 from postil_server.cli.main import run
 from tests.support.notes import distinct_note
-for n in itertools.count():
-    note = distinct_note((sys.argv[1], n))
-    assert run(["add", note, "--json"] if n % 2 == 0 else ["save", "--content", note, "--json"]) == 0
-    print("acknowledged", note, flush=True)
+
+def write(key):
+    for n in itertools.count():
+        note = distinct_note((key, n))
+        assert run(["add", note, "--json"] if n % 2 == 0 else ["save", "--content", note, "--json"]) == 0
+        os.write(1, f"\\nacknowledged {os.getpid()} {note}\\n".encode())
+
+# One writer after another, each a fork of this process, which has paid for the imports.
+import postil_core.features.memories.save, postil_server.cli.commands.memories, filelock
+for key in sys.stdin:
+    if not (writer := os.fork()):
+        write(key)
+    print(f"\\nended {os.waitstatus_to_exitcode(os.waitpid(writer, 0)[1])}", flush=True)
 """
 
 
@@ -93,25 +107,30 @@ def test_fifty_kills_lose_no_acknowledged_save(postil, repo, sidecar, pytestconf
     uri = sidecar.open(repo.root / "a.py", "fetch_tile()\n")
     moments, acknowledged = random.Random(50), []
 
-    def kill_one(key, delay_s):
-        env = postil.env(PYTHONPATH=str(pytestconfig.rootpath))
-        writer = subprocess.Popen(
-            [sys.executable, "-c", WRITER, str(key)],
-            cwd=repo.root,
-            env=env,
-            stdout=subprocess.PIPE,
-            text=True,
-        )
-        lines = [writer.stdout.readline()]
-        time.sleep(delay_s)
-        assert writer.poll() is None
-        writer.kill()
-        acknowledged.extend(re.findall(r"acknowledged (.*)\n", "".join([*lines, writer.communicate()[0]])))
-        assert "retries" in sidecar.hover(uri, 0, 2)
+    def kill_each(delays_s):
+        env, pipe = postil.env(PYTHONPATH=str(pytestconfig.rootpath)), subprocess.PIPE
+        command = [sys.executable, "-c", WRITER]
+        with subprocess.Popen(command, cwd=repo.root, env=env, stdin=pipe, stdout=pipe, text=True) as writers:
+            said = (
+                line.split(maxsplit=2)
+                for line in writers.stdout
+                if line.startswith(("acknowledged", "ended"))
+            )
+            for delay_s in delays_s:
+                print(delay_s, file=writers.stdin, flush=True)
+                _, pid, _ = words = next(said)
+                time.sleep(delay_s)
+                os.kill(int(pid), signal.SIGKILL)
+                while words[0] == "acknowledged":
+                    acknowledged.append(words[2].strip())
+                    words = next(said)
+                assert int(words[1]) == -signal.SIGKILL
+                assert "retries" in sidecar.hover(uri, 0, 2)
 
     with ThreadPoolExecutor(2) as pool:
-        list(pool.map(kill_one, range(50), [moments.uniform(0, 0.15) for _ in range(50)]))
-    assert len(acknowledged) >= 25
+        list(pool.map(kill_each, [[moments.uniform(0, 0.15) for _ in range(25)] for _ in range(2)]))
+
+    assert len(acknowledged) >= 50
     assert {sidecar.request("memory/query", {"text": note})["total"] for note in acknowledged} == {1}
     postil("edit")
     bullets = re.findall(r"(?m)^- (.*) <!--id:\w{10}-->$", postil.summary.read_text())
@@ -137,11 +156,12 @@ def all_gone(processes):
     return eventually(lambda: not any(map(is_running, processes)))
 
 
-def test_the_sidecar_and_its_children_end_with_stdin(sidecar, repo):
+def test_the_sidecar_and_its_children_end_with_stdin(postil, repo):
+    sidecar = Client(postil).initialize(repo.root)
     children = busy_family(sidecar, repo)
     sidecar.process.stdin.close()
     assert sidecar.process.wait(DEADLINE_S) == 0
-    assert all_gone(children)
+    assert children and all_gone(children)
 
 
 def test_the_sidecar_ends_with_its_parent_though_stdin_stays_open(postil, repo):
@@ -153,9 +173,9 @@ def test_the_sidecar_ends_with_its_parent_though_stdin_stays_open(postil, repo):
     assert family and all_gone(family)
 
 
-def test_the_sidecar_ends_with_the_process_that_the_client_named(start_sidecar, repo):
+def test_the_sidecar_ends_with_the_process_that_the_client_named(postil, repo):
     editor = subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE)
-    client = start_sidecar().initialize(repo.root, processId=editor.pid)
+    client = Client(postil).initialize(repo.root, processId=editor.pid)
     client.request("memory/show")
     editor.communicate(b"\n")
     assert client.process.wait(DEADLINE_S) == 1

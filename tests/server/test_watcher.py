@@ -7,9 +7,15 @@ import sys
 import psutil
 import pytest
 
-from tests.support.cli import DEADLINE_S
+from tests.support.cli import DEADLINE_S, POSTIL
 from tests.support.waiting import eventually
 from tests.support.watching import BROKEN, CART, ERROR, FIXED, WITHOUT_FILE_EVENTS, Shop, Watcher
+
+
+@pytest.fixture
+def program():
+    """These tests look at the sidecar's children."""
+    return POSTIL
 
 
 @pytest.fixture

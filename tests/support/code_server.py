@@ -90,12 +90,8 @@ def code_server(vsix, env, settings, *, trusting=True):
 
 
 @contextmanager
-def browser_page(width=1280, height=800, scale=1):
+def chromium():
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=require("chromium"), args=BROWSER_FLAGS)
-        yield browser.new_page(
-            viewport={"width": width, "height": height},
-            device_scale_factor=scale,
-            permissions=["clipboard-read", "clipboard-write"],
-        )
+        yield browser
         browser.close()

@@ -10,9 +10,9 @@ from tests.support.cli import DEADLINE_S, POSTIL
 
 
 class Client:
-    def __init__(self, postil, *flags, command=None):
+    def __init__(self, postil, command=(POSTIL, "lsp")):
         self.process = subprocess.Popen(
-            command or [POSTIL, "lsp", *flags],
+            command,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             cwd=postil.home.parent,

@@ -4,7 +4,7 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-IDENTITY = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
+IDENTITY = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid", "-c", "maintenance.auto=false"]
 
 
 @dataclass

@@ -1,4 +1,4 @@
-"""Filling a store quickly, through the write pipeline."""
+"""Filling a store quickly, with no search for duplicates."""
 
 import asyncio
 
@@ -6,8 +6,8 @@ from postil_core.api.table import hooks
 from postil_core.base.home import Home
 from postil_core.engine.context import Context
 from postil_core.engine.writing.drafts import draft
-from postil_core.engine.writing.pipeline import save_all
 from postil_core.engine.writing.writer import writing
+from postil_core.model.admit import admit
 from postil_core.model.policy import Policy
 from postil_core.store.store import Store
 
@@ -18,9 +18,9 @@ def fill(postil, texts, **fields):
         try:
             scope = await context.write_scope()
             async with writing(context) as writer:
-                drafts = [draft(text, scope, "agent", **fields) for text in texts]
-                return await save_all(writer, drafts, Policy(keep_similar=True))
+                drafts = [admit(draft(text, scope, "agent", **fields), Policy()) for text in texts]
+                await writer.create(await writer.named(drafts))
         finally:
             await context.store.close()
 
-    assert {result.status for result in asyncio.run(save())} == {"saved"}
+    asyncio.run(save())

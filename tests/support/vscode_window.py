@@ -1,5 +1,6 @@
 """Driving a VS Code window as a person does: by the palette, the keyboard and the mouse."""
 
+import itertools
 import json
 import re
 from contextlib import contextmanager, suppress
@@ -10,7 +11,7 @@ from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 from playwright.sync_api import expect
 
 from tests.support.cli import DEADLINE_S
-from tests.support.code_server import SETTINGS, browser_page, code_server
+from tests.support.code_server import SETTINGS, code_server
 from tests.support.tools import SCREENSHOTS
 from tests.support.waiting import eventually
 
@@ -32,9 +33,15 @@ _FIND_WORD = """([word, lineText]) => {
 
 
 @contextmanager
-def open_window(vsix, env, folder, *, trusting=True, settings=None, **size):
-    editor = code_server(vsix, env, SETTINGS | (settings or {}), trusting=trusting)
-    with editor as (address, server, data), browser_page(**size) as page:
+def open_window(browser, vsix, env, folder, *, trusting=True, settings=None, size=(1280, 800), scale=1):
+    with (
+        code_server(vsix, env, SETTINGS | (settings or {}), trusting=trusting) as (address, server, data),
+        browser.new_page(
+            viewport={"width": size[0], "height": size[1]},
+            device_scale_factor=scale,
+            permissions=["clipboard-read", "clipboard-write"],
+        ) as page,
+    ):
         page.set_default_timeout(DEADLINE_S * 1000)
         expect.set_options(timeout=DEADLINE_S * 1000)
         page.goto(f"{address}?folder={quote(str(folder))}")
@@ -60,11 +67,17 @@ class Window:
         """An editor that is still opening takes the focus, which closes the palette."""
         exact = re.compile(f"^{re.escape(command)}$")
 
+        waits_ms = _growing_waits_ms()
+
         def attempt():
+            timeout = next(waits_ms)
             self.keys.press("F1")
             with suppress(PlaywrightTimeoutError):
-                self.picker.locator(".quick-input-box input").fill(f">{command}", timeout=15_000)
-                self.picker.locator(".label-name").filter(has_text=exact).first.click(timeout=15_000)
+                self.picker.locator(".quick-input-box input").fill(f">{command}", timeout=timeout)
+                # Only the search is cut short: a click that timed out may still have run the command.
+                entry = self.picker.locator(".label-name").filter(has_text=exact).first
+                entry.wait_for(timeout=timeout)
+                entry.click(timeout=15_000)
                 return True
             # A palette that stays open never lists a command that came after it opened.
             self.keys.press("Escape")
@@ -223,6 +236,12 @@ class Window:
                 found += [process] if process.cmdline()[-1:] == [last_argument] else []
         return found
 
+    def restart_server(self):
+        before = self.processes("lsp")
+        self.run("Memory: Restart Server")
+        eventually(lambda: len(now := self.processes("lsp")) == 1 and now != before)
+        self.wait_until_ready()
+
     def configure(self, settings, *, machine=False):
         command = f"Preferences: Open {'Remote' if machine else 'User'} Settings (JSON)"
         self._replace_json(command, "settings.json", settings if machine else SETTINGS | settings)
@@ -255,7 +274,13 @@ class Window:
             self.page.locator(".tab.dirty").first.click()
             self.run("View: Revert and Close Editor")
             expect(self.page.locator(".tab.dirty")).not_to_have_count(dirty)
-        self.run("View: Close All Editor Groups")
+        # The keys cost a fraction of what the palette does, but an editor that is still opening may take them.
+        self.keys.press("ControlOrMeta+k")
+        self.keys.press("ControlOrMeta+Shift+w")
+        try:
+            expect(self.page.locator(".tab")).to_have_count(0, timeout=1000)
+        except AssertionError:
+            self.run("View: Close All Editor Groups")
         if self.page.locator(".notification-toast").count():
             self.run("Notifications: Clear All Notifications")
 
@@ -266,11 +291,18 @@ class Window:
         return eventually(lambda: self.page.evaluate(_FIND_WORD, [word, line or word]))
 
 
+def _growing_waits_ms():
+    """A first try that is lost should cost little, and a slow machine must still get its time."""
+    return itertools.chain([1000, 2000, 4000], itertools.repeat(15_000))
+
+
 def repeat(act, *, until):
+    waits_ms = _growing_waits_ms()
+
     def attempt():
         act()
         with suppress(AssertionError):
-            expect(until).to_be_visible(timeout=5000)
+            expect(until).to_be_visible(timeout=next(waits_ms))
             return True
         return False
 

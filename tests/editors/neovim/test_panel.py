@@ -1,9 +1,8 @@
 """The side panel."""
 
-import json
-
 from tests.support.notes import made_up_token
 from tests.support.repos import Repo
+from tests.support.stores import fill
 
 
 def test_this_file_and_the_project_follow_the_active_buffer(editor, postil, tmp_path):
@@ -125,10 +124,8 @@ def test_all_that_a_proposal_would_change_is_shown(editor, postil):
     editor.sees("Restored it.")
 
 
-def test_a_large_store_is_loaded_a_page_at_a_time(editor, postil, tmp_path):
-    rows = tmp_path / "rows.jsonl"
-    rows.write_text("".join(json.dumps({"content": f"Fact {number}"}) + "\n" for number in range(10_000)))
-    postil("import", rows, "--keep-similar")
+def test_a_large_store_is_loaded_a_page_at_a_time(editor, postil):
+    fill(postil, (f"Fact {number}" for number in range(10_000)))
     editor.run("Memory panel")
     editor.sees("Project (10000)", "… 9992 more")
     editor.go_to("9992 more")

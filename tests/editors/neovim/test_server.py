@@ -1,11 +1,18 @@
 """Finding, starting and restarting the server, and living beside what the user has set up."""
 
+from pathlib import Path
+
 import psutil
 import pytest
 
 from tests.editors.neovim.editor import LOAD_PLUGIN, VERSIONS
 from tests.support.cli import POSTIL
 from tests.support.waiting import eventually
+
+
+@pytest.fixture
+def program():
+    return Path(POSTIL)
 
 
 def server_of(editor):

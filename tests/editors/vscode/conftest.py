@@ -1,12 +1,14 @@
-"""One window for each module, on a repository and a store of its own. Its tests leave their memories there."""
+"""One window for all modules. Each begins with the first commit and no store, and its tests share what they save."""
 
 import os
+import shutil
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 from tests.support.cli import POSTIL, Postil
-from tests.support.code_server import build_vsix, environment
+from tests.support.code_server import build_vsix, chromium, environment
 from tests.support.repos import Repo
 from tests.support.vscode_window import open_window
 
@@ -32,19 +34,29 @@ export function parseTileHeader(bytes: Uint8Array): number {
 
 
 @pytest.fixture(scope="session")
-def vsix():
-    return build_vsix()
+def vsix(tmp_path_factory, worker_id):
+    """Built once for all workers, which share the parent of their temporary folders."""
+    own = tmp_path_factory.getbasetemp()
+    copy = (own if worker_id == "master" else own.parent) / "postil.vsix"
+    with FileLock(f"{copy}.lock"):
+        return copy if copy.exists() else shutil.copy(build_vsix(), copy)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
+def browser():
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture(scope="package")
 def editor_home(tmp_path_factory):
     return tmp_path_factory.mktemp("home")
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def repo(tmp_path_factory):
     shop = Repo.create(tmp_path_factory.mktemp("work") / "my shop")
-    shop.commit(FILES)
+    shop.git("tag", "first", shop.commit(FILES))
     return shop
 
 
@@ -55,12 +67,25 @@ def postil(editor_home, repo, user_home, monkeypatch):
     return Postil(editor_home / ".postil", repo.root)
 
 
-@pytest.fixture(scope="module")
-def shared_window(vsix, editor_home, repo):
+@pytest.fixture(scope="package")
+def opened_window(browser, vsix, editor_home, repo):
     path = [Path(POSTIL).parent, *os.get_exec_path()]
-    with open_window(vsix, environment(editor_home, path), repo.root) as window:
+    with open_window(browser, vsix, environment(editor_home, path), repo.root) as window:
         window.wait_until_ready()
         yield window
+
+
+@pytest.fixture(scope="module")
+def shared_window(opened_window, editor_home, repo, tmp_path_factory):
+    yield opened_window
+    repo.git("checkout", "-qfB", "main", "first")
+    repo.git("clean", "-qffdx")
+    # In one step, since the server is still running. Half a store would be a damaged one.
+    if (store := editor_home / ".postil").exists():
+        store.rename(tmp_path_factory.mktemp("used") / "store")
+    for folder in (".code-ollama", ".config/postil"):
+        shutil.rmtree(editor_home / folder, ignore_errors=True)
+    opened_window.restart_server()
 
 
 @pytest.fixture

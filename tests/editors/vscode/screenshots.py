@@ -7,7 +7,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from tests.support.cli import POSTIL, Postil
-from tests.support.code_server import build_vsix, environment
+from tests.support.code_server import build_vsix, chromium, environment
 from tests.support.repos import Repo
 from tests.support.tools import ROOT
 from tests.support.vscode_window import open_window
@@ -58,7 +58,12 @@ def main():
         os.environ.clear()
         os.environ.update(env)
         fill(Postil(home / ".postil", repo.root), repo)
-        with open_window(vsix, env, repo.root, settings=LOOKS, width=WIDTH, height=HEIGHT, scale=2) as window:
+        with (
+            chromium() as browser,
+            open_window(
+                browser, vsix, env, repo.root, settings=LOOKS, size=(WIDTH, HEIGHT), scale=2
+            ) as window,
+        ):
             photograph(window)
 
 

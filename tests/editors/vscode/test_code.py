@@ -159,7 +159,7 @@ def test_the_gutter_the_lens_and_the_hint_each_switch_off(window, changed):
         "postil.codeLens": window.lens("1 memory"),
         "postil.hints": window.group.locator(".squiggly-hint"),
     }
-    for off in [None, *marks]:
+    for off in [*marks, None]:
         window.configure({setting: setting != off for setting in marks})
         window.open("fee.py")
         for setting, mark in marks.items():

@@ -103,6 +103,8 @@ def test_the_panel_follows_a_switch_of_work_tree(window, postil, repo, changed, 
     window.show_panel()
     window.open("levy.py")
     window.lists("To review", "Paid per kilogram")
-    window.open(f"{tmp_path}/older/README.md")
+    # A name that no other test opens, since the window's list of recent files would offer this one.
+    (tmp_path / "older" / "older.txt").touch()
+    window.open(f"{tmp_path}/older/older.txt")
     expect(window.row("Project")).to_contain_text("older")
     eventually(lambda: window.section("To review") == [])

@@ -45,6 +45,7 @@ def test_import_previews_other_tools_notes_and_takes_a_file(window, postil, repo
     expect(window.toast("Imported 2 memories.")).to_be_visible()
     assert postil("query", "imperative")["total"] == 0
 
+    window.open("AGENTS.md")  # The dialog starts beside the last file.
     window.run("Memory: Import a File")
     window.prompt("Import")
     expect(window.option("notes.jsonl")).to_be_visible()

@@ -15,7 +15,7 @@ from tests.support.repos import Repo
 from tests.support.vscode_window import open_window
 from tests.support.waiting import eventually
 
-pytestmark = pytest.mark.xdist_group("vscode")
+pytestmark = pytest.mark.xdist_group("vscode-install")
 
 
 def script(path, body):
@@ -23,6 +23,18 @@ def script(path, body):
     path.write_text(f"#!/bin/sh\n{body}\n")
     path.chmod(0o755)
     return path
+
+
+@pytest.fixture(scope="module")
+def editor_home(tmp_path_factory):
+    return tmp_path_factory.mktemp("home")
+
+
+@pytest.fixture(scope="module")
+def repo(tmp_path_factory):
+    shop = Repo.create(tmp_path_factory.mktemp("work") / "my shop")
+    shop.commit({"cart.py": "def is_empty(lines):\n    return not lines\n"})
+    return shop
 
 
 @pytest.fixture(scope="module")
@@ -35,7 +47,7 @@ def planted(repo):
 
 
 @pytest.fixture(scope="module")
-def shared_window(vsix, editor_home, repo, planted):
+def shared_window(browser, vsix, editor_home, repo, planted):
     """After a new user's first minute. The only Postil on PATH is too old."""
     repo.commit({"AGENTS.md": "# Rules\n\n- `is_empty` must not touch the database.\n"})
     Repo.create(editor_home / ".code-ollama" / "memories").write({"notes.md": "- Ship on Mondays.\n"})
@@ -44,7 +56,9 @@ def shared_window(vsix, editor_home, repo, planted):
     (programs / "python3").symlink_to(Path(sys.executable).resolve())
     others = [folder for folder in os.get_exec_path() if not shutil.which("postil", path=folder)]
     env = environment(editor_home, [programs, "bin", *others])
-    with open_window(vsix, env, repo.root, trusting=False) as window:
+    # Compiling every dependency would take half of the install's time.
+    env["PIP_COMPILE"] = "false"
+    with open_window(browser, vsix, env, repo.root, trusting=False) as window:
         window.page.get_by_role("button", name="No, I don't trust").click()
         expect(window.status_bar).to_contain_text("Restricted Mode")
         window.open("cart.py")
@@ -90,10 +104,7 @@ def test_a_crashed_server_is_started_again(window):
     window.open("cart.py")
     window.hover("is_empty", saying="must not touch the database")
 
-    (before,) = sidecars(window)
-    window.run("Memory: Restart Server")
-    eventually(lambda: len(now := sidecars(window)) == 1 and now != [before])
-    window.wait_until_ready()
+    window.restart_server()
 
 
 def test_the_setting_comes_first_and_a_wrong_one_is_named(window, editor_home):

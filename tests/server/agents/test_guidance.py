@@ -3,16 +3,15 @@
 import os
 import re
 import subprocess
-from pathlib import Path
 
 from postil_core.features.integrations.agents.wiring import guidance
 from postil_server.mcp.tools import TOOLS
-from tests.support.cli import DEADLINE_S, POSTIL
+from tests.support.cli import DEADLINE_S
 
 SKILL, POLICY = guidance("skill.md"), guidance("policy.md")
 
 
-def test_every_command_in_the_skill_and_the_policy_runs(postil, repo, tmp_path):
+def test_every_command_in_the_skill_and_the_policy_runs(postil, program, repo, tmp_path):
     repo.commit({"cart.py": "class Cart:\n    def total(self):\n        return sum(self.prices)\n"})
     repo.git("init", "-q", "--bare", tmp_path / "remote.git")
     postil("sync", "init", tmp_path / "remote.git", person=True)
@@ -23,7 +22,7 @@ def test_every_command_in_the_skill_and_the_policy_runs(postil, repo, tmp_path):
     done = subprocess.run(
         ["sh", "-exc", "\n".join([*fenced, *inline])],
         cwd=repo.root,
-        env=postil.env(PATH=f"{Path(POSTIL).parent}{os.pathsep}{os.environ['PATH']}"),
+        env=postil.env(PATH=f"{program.parent}{os.pathsep}{os.environ['PATH']}"),
         capture_output=True,
         text=True,
         timeout=3 * DEADLINE_S,
