@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from postil_core.base.workers import Offload
     from postil_core.engine.context import Context
     from postil_core.store.store import Store
 
@@ -27,12 +28,12 @@ class Launch:
     read_only: bool = False
     user_confirmed: bool = False
 
-    def open_store(self) -> "Store":
+    def open_store(self, offload: "Offload | None" = None) -> "Store":
         """Touches nothing until it is used. Close it, or its threads keep the process alive."""
         from postil_core.base.config_files import find_home
         from postil_core.store.store import Store
 
-        return Store(find_home(self.home).home, read_only=self.read_only)
+        return Store(find_home(self.home).home, read_only=self.read_only, offload=offload)
 
     def context(self, store: "Store", folder: Path | None, **options: Any) -> "Context":
         """`--project` is a folder, or a project's id or name, and counts instead of `folder`."""

@@ -65,7 +65,7 @@ async def in_turns(folder, case, counts, state):
             store, started = Store(home), cpu_s()
             result = await operations()["check"].run(Context(store, hooks, repo.root), {})
             times.append(cpu_s() - started)
-            await store.close()
+            await store.aclose()
             assert {anchor.state for anchor in result.anchors} == {state}
     return [statistics.median(times) for *_, times in subjects]
 
@@ -85,7 +85,7 @@ async def note(repo, home, path, spots):
         ]
     async with writing(context) as writer:
         await writer.create(memories)
-    await store.close()
+    await store.aclose()
 
 
 if __name__ == "__main__":

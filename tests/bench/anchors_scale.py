@@ -59,7 +59,7 @@ async def measure(folder, size):
         store, started = Store(home), time.perf_counter()
         result = await operations()["check"].run(Context(store, hooks, repo.root), {})
         elapsed = time.perf_counter() - started
-        await store.close()
+        await store.aclose()
         assert [anchor.state for anchor in result.anchors] == ["fresh"] * ANCHORS
         return 1000 * elapsed
 
@@ -88,7 +88,7 @@ async def save_anchors(repo, home):
             memories.append(draft(f"Note {number}", scope, "agent", name=f"note-{number}", anchors=anchors))
     async with writing(context) as writer:
         await writer.create(memories)
-    await store.close()
+    await store.aclose()
 
 
 if __name__ == "__main__":

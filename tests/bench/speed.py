@@ -32,7 +32,7 @@ async def main():
     store, start = Launch().open_store(), time.perf_counter()
     async with store.writer() as db, db.transaction():
         await rebuild_links(db)
-    await store.close()
+    await store.aclose()
     print(time.perf_counter() - start)
 asyncio.run(main())
 """

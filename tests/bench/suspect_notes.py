@@ -74,7 +74,7 @@ async def replay(folder, clone, before, after, cases):
         for anchor in (await run("check")).anchors:
             found[anchor.name].append(anchor)
     finally:
-        await store.close()
+        await store.aclose()
     # A name in backticks is an anchor too, and an alarm on any of them is an alarm on the note.
     return [max(found[f"note-{number}"], key=lambda each: each.is_alarm) for number in range(len(cases))]
 

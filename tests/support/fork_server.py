@@ -48,14 +48,18 @@ def forking_postil():
 
 
 def _serve(listener):
-    from postil_core.api.table import operations
-    from postil_server.cli.tree import summaries
-    from postil_server.lsp import features
+    from postil_core.base.json_models import Model
 
-    summaries()
-    assert all(operation.request_type for operation in operations().values())
-    for module in pkgutil.iter_modules(features.__path__):
-        import_module(f"{features.__name__}.{module.name}")
+    for package in ("postil_core", "postil_server.cli", "postil_server.lsp"):
+        for module in pkgutil.walk_packages(import_module(package).__path__, f"{package}."):
+            if ".semantic." not in module.name:  # NumPy starts threads, which a fork would lose.
+                import_module(module.name)
+    for library in ("filelock", "psutil"):
+        import_module(library)
+    models = [Model]
+    for model in models:
+        models += model.__subclasses__()
+        model.model_rebuild()
     gc.freeze()
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     while True:
@@ -87,7 +91,13 @@ def _run(streams, arguments, folder, environment):
     os.environ.clear()
     os.environ.update(environment)
     sys.argv = arguments
-    main()
+    try:
+        main()
+    except SystemExit as ended:
+        # Taking the interpreter apart would copy every page that the fork shares.
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(ended.code)
 
 
 if __name__ == "__main__":

@@ -21,6 +21,6 @@ def fill(postil, texts, **fields):
                 drafts = [admit(draft(text, scope, "agent", **fields), Policy()) for text in texts]
                 await writer.create(await writer.named(drafts))
         finally:
-            await context.store.close()
+            await context.store.aclose()
 
     asyncio.run(save())

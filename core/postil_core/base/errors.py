@@ -4,6 +4,7 @@ A message says what happened and what to do. Every code is listed in api/contrac
 """
 
 import errno
+import os
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -83,3 +84,13 @@ def explain(error: Exception) -> PostilError:
     logging.getLogger(__name__).debug("Unexpected failure", exc_info=error)
     advice = "This is a fault in Postil; POSTIL_DEBUG=1 shows where."
     return PostilError("internal", redact(f"{type(error).__name__}: {error}. {advice}"))
+
+
+def start_logging() -> None:
+    import logging
+
+    logging.basicConfig(format="postil: %(message)s", level=logging.WARNING)
+    for package in ("postil_core", "postil_server"):
+        logging.getLogger(package).setLevel(
+            logging.DEBUG if os.environ.get("POSTIL_DEBUG") else logging.WARNING
+        )

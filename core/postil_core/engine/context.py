@@ -8,6 +8,7 @@ from postil_core.base.errors import RefusedError
 from postil_core.base.home import GLOBAL, Home
 from postil_core.base.progress import Progress, no_progress
 from postil_core.base.settings import Settings
+from postil_core.base.workers import Offload
 from postil_core.engine.hooks import Hooks
 from postil_core.engine.in_place.view import InPlace, Reading, WorkTrees
 from postil_core.engine.memory_md.pending import PendingEdits
@@ -44,6 +45,10 @@ class Context:
     @property
     def settings(self) -> Settings:
         return self.store.config.get().settings
+
+    @property
+    def offload(self) -> Offload:
+        return self.store.offload
 
     @property
     def has_project(self) -> bool:

@@ -11,6 +11,7 @@ from postil_core.base.files import signature
 from postil_core.base.home import Home
 from postil_core.base.locks import locked
 from postil_core.base.settings import LiveConfig
+from postil_core.base.workers import Offload
 from postil_core.store import backups, schema
 from postil_core.store.db import Db, damaged
 
@@ -20,9 +21,10 @@ _REPLACED_KEPT = 3
 
 
 class Store:
-    def __init__(self, home: Home, *, read_only: bool = False) -> None:
+    def __init__(self, home: Home, *, read_only: bool = False, offload: Offload | None = None) -> None:
         self.home = home
         self.read_only = read_only
+        self.offload = offload or Offload()
         self.config = LiveConfig(home)
         self._database = str(home.database)
         self._reader: Db | None = None
@@ -88,7 +90,7 @@ class Store:
         if self.read_only:
             raise RefusedError("read_only", "That would write, and Postil was started with --read-only.")
 
-    async def close(self) -> None:
+    async def aclose(self) -> None:
         while self.others:
             await self.others.pop().close()
         await self._close_record()

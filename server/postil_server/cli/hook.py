@@ -91,16 +91,22 @@ def _by_shortcut(call: Call, event: Event) -> str | None:
 def _from_store(call: Call, event: Event, began: float) -> str:
     from dataclasses import replace
 
+    from postil_core.base.workers import Offload
     from postil_core.features.integrations.agents.hooks.answers import Answering
     from postil_server.cli.running import in_context
     from postil_server.launch import Launch
 
+    # On a busy machine the imports alone may have taken that long, and no call would ever get further.
+    following_s = DEADLINE_S * _FOLLOWING
+    deadline = max(began + following_s, time.time() + following_s / 2)
+
     async def work(context: "Context") -> str:
-        # On a busy machine the imports alone may have taken that long, and no call would ever get further.
-        following_s = DEADLINE_S * _FOLLOWING
-        deadline = max(began + following_s, time.time() + following_s / 2)
         prepared = shortcut.prepared_for(context.home, event)
-        answering = Answering(replace(context, hides_secrets=True), event, prepared, deadline)
+        answering = Answering(replace(context, hides_secrets=True), event, prepared)
         return await (answering.on_start() if call.is_start else answering.on_tool())
 
-    return in_context(Launch(call.home, call.project or str(event.folder), read_only=call.read_only), work)
+    return in_context(
+        Launch(call.home, call.project or str(event.folder), read_only=call.read_only),
+        work,
+        Offload(deadline=deadline),
+    )

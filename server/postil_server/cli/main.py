@@ -2,12 +2,18 @@
 
 import gc
 import io
-import os
 import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from postil_core.base.errors import ConflictError, NotFoundError, PostilError, RefusedError, explain
+from postil_core.base.errors import (
+    ConflictError,
+    NotFoundError,
+    PostilError,
+    RefusedError,
+    explain,
+    start_logging,
+)
 
 if TYPE_CHECKING:
     import click
@@ -27,7 +33,7 @@ def main() -> None:
     if _answered_hook(sys.argv[1:]):
         status = 0
     else:
-        _start_logging()
+        start_logging()
         status = run(sys.argv[1:])
     # Spares the interpreter its last collection, of what the system is about to free anyway.
     gc.freeze()
@@ -66,17 +72,8 @@ def _answered_hook(arguments: Sequence[str]) -> bool:
     from postil_server.cli import hook
 
     if call := hook.as_set_up(arguments):
-        hook.answer(call, shortcuts=True, before_asking=_start_logging)
+        hook.answer(call, shortcuts=True, before_asking=start_logging)
     return call is not None
-
-
-def _start_logging() -> None:
-    import logging
-
-    level = logging.DEBUG if os.environ.get("POSTIL_DEBUG") else logging.WARNING
-    logging.basicConfig(format="postil: %(message)s", level=logging.WARNING)
-    for package in ("postil_core", "postil_server"):
-        logging.getLogger(package).setLevel(level)
 
 
 def _misuse(error: "click.ClickException") -> PostilError:

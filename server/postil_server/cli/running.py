@@ -4,6 +4,7 @@ import asyncio
 import inspect
 import sys
 from collections.abc import Awaitable, Callable, Mapping
+from contextlib import aclosing
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,6 +13,7 @@ import click
 from postil_core.api.table import operations
 from postil_core.base.errors import RefusedError
 from postil_core.base.json_models import Model
+from postil_core.base.workers import Offload
 from postil_core.engine.context import Context
 from postil_server.cli.parameters import FREE_TEXT, parameters, tidy
 from postil_server.cli.progress import progress_bar
@@ -69,17 +71,16 @@ def run_operation(launch: Launch, name: str, params: Mapping[str, Any]) -> Model
     return in_context(launch, lambda context: operations()[name].run(context, params))
 
 
-def in_context(launch: Launch, work: Callable[[Context], Awaitable[Result]]) -> Result:
+def in_context(
+    launch: Launch, work: Callable[[Context], Awaitable[Result]], offload: Offload | None = None
+) -> Result:
     """Open the store, do the work as whoever is at this terminal, and close it again."""
 
     async def whole() -> Result:
-        store = launch.open_store()
         actor = "person" if launch.user_confirmed or is_console(sys.stderr) else "agent"
-        try:
+        async with aclosing(launch.open_store(offload)) as store:
             with progress_bar() as progress:
                 return await work(launch.context(store, _current_folder(), actor=actor, progress=progress))
-        finally:
-            await store.close()
 
     with without_pydantic_plugins():
         return asyncio.run(whole())

@@ -9,9 +9,8 @@ from typing import Any
 from pygls.exceptions import JsonRpcException
 
 from postil_core.code.names.uses import Use
-from postil_server.lsp.documents import Document
+from postil_server.lsp.documents import Document, relative_path
 from postil_server.lsp.server import Sidecar
-from postil_server.lsp.tracking import relative_path
 from postil_server.uris import path_of
 
 # Too short to notice. A server that is still loading takes longer, and its answer serves the next hover.

@@ -2,13 +2,14 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from lsprotocol import types
 
 from postil_core.base import limits
-from postil_core.base.files import decode_text
+from postil_core.base.files import decode_text, stamp_of
+from postil_core.code.files.trees import LiveTree
 from postil_server.uris import path_of
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
@@ -70,6 +71,15 @@ class Documents:
     def all_open(self) -> list[Document]:
         return list(self._open.values())
 
+    def unsaved_in(self, root: Path) -> dict[str, str]:
+        """The texts that differ from their files, by path from the root."""
+        return {
+            path: document.text
+            for document in self._open.values()
+            if (path := relative_path(root, document.path))
+            and hash(document.text) != _text_hash(root, path, stamp_of(f"{root}/{path}"))
+        }
+
     def get(self, uri: str) -> Document:
         """The open buffer, else the file on disk, else an empty document."""
         path = path_of(uri)
@@ -92,6 +102,18 @@ class Documents:
         document = self.get(uri)
         self._open.pop(document.path or uri, None)
         return document
+
+
+@lru_cache(maxsize=1024)
+def relative_path(root: Path | None, path: Path | None) -> str | None:
+    """None outside the project."""
+    real = path.resolve() if path else None
+    return real.relative_to(root).as_posix() if root and real and real.is_relative_to(root) else None
+
+
+@lru_cache(maxsize=256)
+def _text_hash(root: Path, path: str, stamp: int) -> int:
+    return hash(file.text if (file := LiveTree(root).file(path)) else "")
 
 
 def _read_lines(path: Path | None) -> list[str]:

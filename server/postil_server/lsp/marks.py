@@ -14,9 +14,9 @@ from postil_core.features.anchors.placement_cache import placements_of
 from postil_core.features.anchors.placement_index import covers_file
 from postil_core.model.memory import Memory
 from postil_core.store import anchored
-from postil_server.lsp.documents import Document
+from postil_server.lsp.documents import Document, relative_path
 from postil_server.lsp.server import Sidecar
-from postil_server.lsp.tracking import relative_path, tracker_of
+from postil_server.lsp.tracking import tracker_of
 
 # A memory may expire while nothing else happens.
 _KEPT_S = 60

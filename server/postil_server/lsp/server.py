@@ -13,6 +13,7 @@ from pygls.lsp.server import LanguageServer
 
 from postil_core import __version__
 from postil_core.base.errors import PostilError
+from postil_core.base.workers import Offload, Worker
 from postil_core.engine.context import Context
 from postil_core.store.store import Store
 from postil_server.launch import Launch
@@ -44,7 +45,7 @@ class Sidecar(LanguageServer):
     @cached_property
     def store(self) -> Store:
         """Opened on first use, so that a bad config file fails requests with its message, and not the start."""
-        return self.launch.open_store()
+        return self.launch.open_store(Offload(Worker().run, self.documents.unsaved_in))
 
     @cached_property
     def stopped(self) -> asyncio.Future[int]:
@@ -114,7 +115,7 @@ class Sidecar(LanguageServer):
             task.cancel()
         await asyncio.gather(*running, return_exceptions=True)
         if "store" in vars(self):
-            await self.store.close()
+            await self.store.aclose()
 
     def report_server_error(self, error: Exception, source: Any) -> None:
         """To the log: pygls would show a pop-up."""

@@ -10,7 +10,7 @@ from typing import BinaryIO
 
 from pygls.io_ import StdoutWriter
 
-from postil_server import lifetime
+from postil_core.base import lifetime
 from postil_server.launch import Launch
 from postil_server.lsp import features
 from postil_server.lsp.server import Sidecar

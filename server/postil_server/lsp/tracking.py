@@ -14,18 +14,14 @@ from lsprotocol import types
 
 from postil_core.base.errors import PostilError
 from postil_core.base.files import stamp_of
-from postil_core.code.files.file import File
-from postil_core.code.files.trees import LiveTree
 from postil_core.code.names.meaning import Meaning
 from postil_core.code.names.outline import Outline, outlines_of
 from postil_core.code.names.uses import Use, use_at
 from postil_core.code.parsing.languages import language_for
 from postil_core.engine.context import Context
-from postil_core.engine.offload import Offload
 from postil_core.features.anchors.documents import link_documents
 from postil_core.features.anchors.placement_cache import PlacementCache, placements_of
-from postil_server.lsp.documents import Document
-from postil_server.lsp.parsing import Parsing
+from postil_server.lsp.documents import Document, relative_path
 from postil_server.lsp.server import Sidecar
 
 log = logging.getLogger(__name__)
@@ -48,7 +44,6 @@ class View:
 class Tracker:
     def __init__(self, server: Sidecar) -> None:
         self._server = server
-        self._parsing = Parsing()
         self._views: dict[Path | None, View] = {}
         self._contexts: dict[str, Context] = {}
         self._unopened: Document | None = None
@@ -106,9 +101,6 @@ class Tracker:
             await asyncio.shield(waited)
 
     async def run(self) -> None:
-        offload = self._server.store.keep(Offload)
-        offload.run = self._parsing.run
-        offload.buffers_in = lambda root: _changed_buffers(root, self._server.documents.all_open())
         self._is_running = True
         self.wake(urgent=True)
         await asyncio.sleep(_HEAD_START_S)
@@ -209,7 +201,9 @@ class Tracker:
                 views[document.path] = View(document, None)
         if stale:
             texts = {path: document.text for path, document in stale.items()}
-            outlines = await self._parsing.run(outlines_of, root, placements.buffers, texts, noted)
+            outlines = await self._server.store.offload.run(
+                outlines_of, root, placements.buffers, texts, noted
+            )
             views |= {d.path: View(d, outline) for d, outline in zip(stale.values(), outlines, strict=True)}
         return views
 
@@ -217,27 +211,6 @@ class Tracker:
 @lru_cache(maxsize=1)
 def tracker_of(server: Sidecar) -> Tracker:
     return Tracker(server)
-
-
-@lru_cache(maxsize=1024)
-def relative_path(root: Path | None, path: Path | None) -> str | None:
-    """None outside the project."""
-    real = path.resolve() if path else None
-    return real.relative_to(root).as_posix() if root and real and real.is_relative_to(root) else None
-
-
-def _changed_buffers(root: Path, documents: list[Document]) -> dict[str, str]:
-    paths = {path: document for document in documents if (path := relative_path(root, document.path))}
-    return {
-        path: document.text
-        for path, document in paths.items()
-        if hash(document.text) != _text_hash(root, path, stamp_of(f"{root}/{path}"))
-    }
-
-
-@lru_cache(maxsize=256)
-def _text_hash(root: Path, path: str, stamp: int) -> int:
-    return hash((LiveTree(root).file(path) or File(path, b"\0")).text)
 
 
 def _git_stamp(git_dir: Path) -> tuple[int, int]:

@@ -53,7 +53,7 @@ class MemoryServer:
     async def close(self) -> None:
         await asyncio.gather(*self._running)
         if self._store:
-            await self._store.close()
+            await self._store.aclose()
 
     async def _list_tools(
         self, call: Call, params: types.PaginatedRequestParams | None

@@ -9,7 +9,7 @@ from typing import Any, BinaryIO, cast
 
 from mcp.server.stdio import stdio_server
 
-from postil_server import lifetime
+from postil_core.base import lifetime
 from postil_server.launch import Launch
 from postil_server.mcp.server import MemoryServer
 

@@ -258,7 +258,7 @@ async def test_a_reader_copes_with_a_migration_just_before_it_takes_its_copy(pos
     try:
         assert await memories.count(await store.reader(), Filter()) == 2
     finally:
-        await store.close()
+        await store.aclose()
 
 
 def test_migrations_are_numbered_without_gaps():
@@ -273,7 +273,7 @@ async def test_a_read_in_progress_outlives_the_making_of_the_store(postil):
         assert await memories.count(await store.reader(), Filter()) == 1
         assert await memories.count(in_progress, Filter()) == 0
     finally:
-        await store.close()
+        await store.aclose()
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,6 @@ from typing import Literal
 from postil_core.base.errors import PostilError
 from postil_core.base.files import stamp_of
 from postil_core.engine.in_place.kinds import Kind, Listing
-from postil_core.engine.offload import Offload
 from postil_core.engine.projects.identify import Project
 from postil_core.formats.document_kinds import Role
 from postil_core.git import facts
@@ -139,7 +138,7 @@ class Layer:
 
             # A few notes are read sooner than another process has started.
             is_quick = self.kind.origin == "shared" and len(stale) <= _FEW_FILES
-            run = asyncio.to_thread if is_quick else self._store.keep(Offload).run
+            run = asyncio.to_thread if is_quick else self._store.offload.run
             wanted = {path: (stamps[path], self.roles[path]) for path in sorted(stale)}
             rows = await run(read_files, self.root, self.project.id, self.kind, wanted, history.edges or "")
         if rows or history != before or known.keys() - stamps.keys():

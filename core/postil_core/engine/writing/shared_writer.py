@@ -16,7 +16,6 @@ from postil_core.engine.in_place.files import write_in_repository
 from postil_core.engine.in_place.kinds import NOTES, id_in_place, is_note_name, note_file, note_name
 from postil_core.engine.in_place.layer import Layer
 from postil_core.engine.in_place.notes import SHARED_TYPES, read_as
-from postil_core.engine.offload import Offload
 from postil_core.engine.writing.writer import Writer
 from postil_core.formats.shared_note import Value, parse_note
 from postil_core.git.runner import Git
@@ -144,7 +143,7 @@ class SharedWriter(Writer):
     async def _places(self, memory: Memory) -> dict[str, Value]:
         from postil_core.code.following.writing_down import written_down
 
-        offload, root = self.context.store.keep(Offload), self.layer.root
+        offload, root = self.context.offload, self.layer.root
         places, marks = await offload.run(written_down, root, offload.buffers_in(root), memory.anchors)
         return {"at": places, "seen": " ".join(marks)}
 

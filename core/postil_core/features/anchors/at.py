@@ -9,7 +9,6 @@ from postil_core.base.json_models import Model, Request
 from postil_core.code.following.resolve import Placed
 from postil_core.engine.context import Context
 from postil_core.engine.disputes import disputes_of
-from postil_core.engine.offload import Offload
 from postil_core.features.anchors.documents import is_shown, link_documents, rules_for
 from postil_core.features.anchors.locate import shown_memories
 from postil_core.features.anchors.new_anchors import root_and_folder, tree_for
@@ -54,7 +53,7 @@ class _Region(NamedTuple):
 
 async def at(context: Context, request: AtRequest) -> AtResult:
     root, folder = await root_and_folder(context)
-    region: _Region = await context.store.keep(Offload).run(_region, root, folder, request.place)
+    region: _Region = await context.offload.run(_region, root, folder, request.place)
     placements, db = await placements_of(context), await context.read()
     await link_documents(context, db, [] if region.is_folder else [region.path])
     await placements.refresh(db, files="now")

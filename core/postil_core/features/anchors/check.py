@@ -15,7 +15,6 @@ from postil_core.code.files.trees import LiveTree
 from postil_core.code.following.resolve import Placed
 from postil_core.engine.context import Context
 from postil_core.engine.in_place.once import imported_from, said_once
-from postil_core.engine.offload import Offload
 from postil_core.features.anchors.branch import Branch
 from postil_core.features.anchors.commits import commits_of
 from postil_core.features.anchors.locate import shown_memories
@@ -101,7 +100,7 @@ async def _check_documents(context: Context, request: CheckRequest, result: Chec
     load_settings(layer.root)
     await layer.refresh("now")
     context.progress("Reading the documents against history", None, None)
-    folders, run = references.checked_documents(layer), context.store.keep(Offload).run
+    folders, run = references.checked_documents(layer), context.offload.run
     stale = await run(references.stale_names, layer.root, {}, folders, request.diff)
     result.references, result.documents = references.as_references(stale), len(folders)
     result.problems += await layer.problems()

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from postil_core.code.files.trees import LiveTree
 from postil_core.engine.context import Context
-from postil_core.engine.offload import Offload
 from postil_core.model.anchor import Anchor, CommitSummary, Location
 
 
@@ -13,7 +12,7 @@ async def commits_of(
     context: Context, root: Path, found: Sequence[tuple[Anchor, Location]]
 ) -> list[list[CommitSummary]]:
     drifted = {index: pair for index, pair in enumerate(found) if pair[1].state in ("changed", "detached")}
-    commits = await context.store.keep(Offload).run(_commits, root, drifted) if drifted else {}
+    commits = await context.offload.run(_commits, root, drifted) if drifted else {}
     return [commits.get(index, []) for index in range(len(found))]
 
 

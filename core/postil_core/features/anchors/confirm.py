@@ -11,7 +11,6 @@ from postil_core.base.json_models import Model, Request
 from postil_core.code.files.trees import LiveTree
 from postil_core.engine.context import Context
 from postil_core.engine.lookup import Addressed
-from postil_core.engine.offload import Offload
 from postil_core.engine.writing.changes import change
 from postil_core.engine.writing.editing import writing_to
 from postil_core.features.anchors.locate import shown_memories
@@ -58,7 +57,7 @@ async def confirm(context: Context, request: ConfirmRequest) -> ConfirmResult:
     else:
         placements = await placements_of(context)
         path, found = await _changed_in(context, placements, request.file or "")
-    run, before = context.store.keep(Offload).run, [memory.anchors for memory in found]
+    run, before = context.offload.run, [memory.anchors for memory in found]
     after = await run(_confirmed, placements.root, placements.buffers, before, path)
     results = []
     for origin in {memory.origin for memory in found}:
@@ -80,7 +79,7 @@ async def seen_again(context: Context, anchors: list[Anchor]) -> list[Anchor]:
     """For a new memory that inherits anchors: its author wrote it for the code as it is now."""
     if not anchors:
         return []
-    placements, run = await placements_of(context), context.store.keep(Offload).run
+    placements, run = await placements_of(context), context.offload.run
     inherited: list[list[Anchor]] = await run(
         _confirmed, placements.root, placements.buffers, [anchors], None
     )

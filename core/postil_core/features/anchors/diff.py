@@ -13,7 +13,6 @@ from postil_core.code.files.trees import LiveTree
 from postil_core.code.following.resolve import Resolver
 from postil_core.engine.context import Context
 from postil_core.engine.lookup import Addressed
-from postil_core.engine.offload import Offload
 from postil_core.features.anchors.lookup import anchored_here
 from postil_core.model.anchor import Anchor, CommitSummary, Location
 from postil_core.model.origin import Originated
@@ -47,7 +46,7 @@ class DiffResult(Originated):
 
 async def diff(context: Context, request: Addressed) -> DiffResult:
     memory, placements = await anchored_here(context, request)
-    run, root = context.store.keep(Offload).run, placements.root
+    run, root = context.offload.run, placements.root
     anchors = await run(_compare_all, root, placements.buffers, memory.anchors, memory.content)
     return DiffResult(id=memory.id, name=memory.name, root=str(root), anchors=anchors, **memory.whence)
 

@@ -11,7 +11,6 @@ from postil_core.code.files.trees import LiveTree
 from postil_core.code.following.resolve import Placed
 from postil_core.engine.context import Context
 from postil_core.engine.in_place.once import said_once
-from postil_core.engine.offload import Offload
 from postil_core.git.facts import head_stamp
 from postil_core.model.anchor import Written
 from postil_core.model.memory import Memory
@@ -46,7 +45,7 @@ async def link_documents(context: Context, db: Db, paths: Collection[str] | None
     """
     if not (layer := documents.layer_of(db)):
         return False
-    project, offload = await context.project(), context.store.keep(Offload)
+    project, offload = await context.project(), context.offload
     buffers = offload.buffers_in(project.root)
     words = None if paths is None else _words_in(LiveTree(project.root, buffers), paths)
     head = sha256(head_stamp(project.tree).encode()).hexdigest()[:TEXT_REV_CHARS]

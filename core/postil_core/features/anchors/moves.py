@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from postil_core.code.following.writing_down import written_down
 from postil_core.code.following.written import place_of
 from postil_core.engine.context import Context
-from postil_core.engine.offload import Offload
 from postil_core.engine.writing.shared_writer import writing_shared
 from postil_core.features.anchors.placement_cache import PlacementCache
 from postil_core.model.finding import Fixed
@@ -15,7 +14,7 @@ from postil_core.model.memory import Memory
 async def rewrite_places(
     context: Context, placements: PlacementCache, notes: Sequence[Memory]
 ) -> list[Fixed]:
-    fixed, run = [], context.store.keep(Offload).run
+    fixed, run = [], context.offload.run
     async with writing_shared(context) as writer:
         for note in notes:
             was = [str(place_of(anchor)) for anchor in note.anchors]

@@ -9,7 +9,6 @@ from postil_core.base.limits import enforce
 from postil_core.code.files.trees import LiveTree
 from postil_core.code.names.links import Linker
 from postil_core.engine.context import Context
-from postil_core.engine.offload import Offload
 from postil_core.git import facts
 from postil_core.model.anchor import Anchor, Place, Selection
 from postil_core.model.memory import Memory
@@ -28,9 +27,7 @@ async def anchors_for(
         return kept
     root, folder = await root_and_folder(context)
     head = (await facts.head((await context.project()).tree)).commit
-    given, links = await context.store.keep(Offload).run(
-        _anchors, root, folder, head, content, places, linked
-    )
+    given, links = await context.offload.run(_anchors, root, folder, head, content, places, linked)
     return _distinct(with_links([*kept, *given], links))
 
 
@@ -40,7 +37,7 @@ async def relinked(context: Context, memories: Sequence[Memory]) -> list[list[An
     texts = [(m.content, {anchor.linked for anchor in had}) for m, had in zip(memories, kept, strict=True)]
     if all(set(backticked(content)) <= linked for content, linked in texts):
         return kept
-    links = await context.store.keep(Offload).run(_links, *await root_and_folder(context), texts)
+    links = await context.offload.run(_links, *await root_and_folder(context), texts)
     return [_distinct(with_links(*pair)) for pair in zip(kept, links, strict=True)]
 
 

@@ -17,7 +17,6 @@ from postil_core.code.files.trees import LiveTree
 from postil_core.code.following.resolve import Entry, Job, Placed, Task, resolve
 from postil_core.engine.context import Context
 from postil_core.engine.in_place.view import InPlace
-from postil_core.engine.offload import Offload
 from postil_core.features.anchors.placement_index import Entries, Positions
 from postil_core.model.memory import Memory
 from postil_core.store import anchored, changelog
@@ -58,7 +57,7 @@ class PlacementCache:
         self.saved, self.unsaved = Entries(), Entries()
         """By the files on disk; and, for the memories in an editor's changed buffers, by those."""
         self._unsaved_from: object = ({}, {})
-        self._record, self._in_place, self._offload = store, in_place, store.keep(Offload)
+        self._record, self._in_place = store, in_place
         self._positions: Positions = {}
         self._loading: asyncio.Future[None] | None = None
         self._catching_up = asyncio.Lock()
@@ -73,7 +72,7 @@ class PlacementCache:
 
     @property
     def buffers(self) -> Mapping[str, str]:
-        return self._offload.buffers_in(self.root)
+        return self._record.offload.buffers_in(self.root)
 
     def near(self, path: str) -> set[str]:
         """The memories that may be on a file, or in it."""
@@ -145,7 +144,7 @@ class PlacementCache:
             rows = await _rows(db, ids[done : done + _BATCH])
             job = Job(self.root, [Task(*row[1:]) for row in rows], buffers=buffers)
             async for (id_, *_), entry in paced(
-                zip(rows, await self._offload.run(resolve, job), strict=True)
+                zip(rows, await self._record.offload.run(resolve, job), strict=True)
             ):
                 unsaved.put(id_, entry)
         self.unsaved, self._unsaved_from = unsaved, (buffers, affected)
@@ -232,8 +231,8 @@ class PlacementCache:
             Task(rev, anchors, note, entry if entry and entry.rev == rev else None)
             for (_, rev, anchors, note), entry in zip(rows, earlier, strict=True)
         ]
-        job = Job(self.root, tasks, deadline=self._offload.deadline)
-        entries: list[Entry] = await self._offload.run(resolve, job)
+        job = Job(self.root, tasks, deadline=self._record.offload.deadline)
+        entries: list[Entry] = await self._record.offload.run(resolve, job)
         async for (id_, *_), before, entry in paced(zip(rows, earlier, entries, strict=True)):
             # Another request may have learnt of a newer revision meanwhile, or resolved this one on older files.
             current = self.saved.by_id.get(id_)

@@ -11,7 +11,6 @@ from postil_core.base.json_models import Model, Request
 from postil_core.code.files.trees import LiveTree
 from postil_core.engine.context import Context
 from postil_core.engine.lookup import Addressed, find, refuse_document
-from postil_core.engine.offload import Offload
 from postil_core.engine.writing.drafts import draft, provenance_here
 from postil_core.engine.writing.pipeline import store_screened
 from postil_core.engine.writing.shared_writer import file_name, require_shareable, writing_shared
@@ -96,7 +95,7 @@ async def _share(context: Context, memory: Memory) -> WriteResult:
 async def _unshare(context: Context, note: Memory) -> WriteResult:
     if note.origin == "store":
         return outcome("unchanged", note)
-    offload, root = context.store.keep(Offload), (await context.project()).root
+    offload, root = context.offload, (await context.project()).root
     fields = note.model_dump(include=_CARRIED, by_alias=False)
     fields["anchors"] = await offload.run(_own_anchors, root, offload.buffers_in(root), note.anchors)
     own = draft(note.content, note.scope, "import", **fields, protected=True)

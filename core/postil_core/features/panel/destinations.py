@@ -9,7 +9,6 @@ from postil_core.base.errors import RefusedError
 from postil_core.base.json_models import Model, Request
 from postil_core.engine.context import Context
 from postil_core.engine.in_place.kinds import NOTES
-from postil_core.engine.offload import Offload
 from postil_core.features.anchors.new_anchors import root_and_folder, tree_for
 from postil_core.features.panel import labels
 from postil_core.model.anchor import Location, Selection
@@ -58,7 +57,7 @@ async def destinations(context: Context, request: DestinationsRequest) -> Destin
         params={"scope": "project"},
     )
     found, team = [project, _EVERYWHERE], project
-    if request.at and (seen := await context.store.keep(Offload).run(_seen, root, folder, request.at)):
+    if request.at and (seen := await context.offload.run(_seen, root, folder, request.at)):
         place, at = seen
         is_selected = (at.first_line, at.first_column) != (at.last_line, at.last_column)
         # A cursor may be anywhere, so a bare line comes first only if it was selected or pointed at.

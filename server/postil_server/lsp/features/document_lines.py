@@ -5,11 +5,11 @@ from pathlib import Path
 
 from lsprotocol import types
 
+from postil_core.base.workers import Worker
 from postil_core.git.facts import head_stamp
-from postil_server.lsp.documents import Document
-from postil_server.lsp.parsing import Parsing
+from postil_server.lsp.documents import Document, relative_path
 from postil_server.lsp.server import Sidecar
-from postil_server.lsp.tracking import relative_path, tracker_of
+from postil_server.lsp.tracking import tracker_of
 
 _OWNER = "references"
 _TYPING_PAUSE_S = 0.7
@@ -41,7 +41,7 @@ class _Checker:
 
     def __init__(self, server: Sidecar) -> None:
         self._server = server
-        self._parsing = Parsing()
+        self._worker = Worker()
         self._checked: dict[str, tuple[Document, str, asyncio.Task[None]]] = {}
 
     async def look(self) -> None:
@@ -73,7 +73,7 @@ class _Checker:
         from postil_core.features.anchors.references import stale_names
 
         await asyncio.sleep(pause_s)
-        stale = await self._parsing.run(stale_names, root, {path: document.text}, {path: folder})
+        stale = await self._worker.run(stale_names, root, {path: document.text}, {path: folder})
         hints = [
             types.Diagnostic(
                 document.range(named.line - 1, named.column, named.column + len(named.text)),

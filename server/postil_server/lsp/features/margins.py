@@ -13,11 +13,11 @@ from postil_core.features.anchors.documents import rules_for
 from postil_core.features.panel import labels
 from postil_core.model.memory import Memory
 from postil_server.lsp import commands
-from postil_server.lsp.documents import Document
+from postil_server.lsp.documents import Document, relative_path
 from postil_server.lsp.features.document_lines import quick_fixes
 from postil_server.lsp.marks import Mark, Marks
 from postil_server.lsp.server import Sidecar
-from postil_server.lsp.tracking import relative_path, tracker_of
+from postil_server.lsp.tracking import tracker_of
 
 # An editor waits for every server before it shows its menu of actions.
 _ACTIONS_WAIT_S = 1.0

@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 from lsprotocol import types
@@ -11,8 +12,10 @@ from postil_core.api.operation import Operation
 from postil_core.api.table import operations
 from postil_core.base.errors import PostilError, RefusedError, explain
 from postil_core.base.progress import Progress
+from postil_core.base.workers import run_in_worker
 from postil_server.lsp.params import Params, read_params
 from postil_server.lsp.server import Sidecar
+from postil_server.lsp.worker_jobs import slow_operation
 
 
 def register(server: Sidecar) -> None:
@@ -51,9 +54,13 @@ async def _run(server: Sidecar, operation: Operation, params: Params) -> Any:
     with _progress(server, params.progress_token, operation) as progress:
         context = server.context(params.uri, progress=progress)
         if operation.slow:
-            from postil_server.lsp.worker import run_in_worker
-
-            return await run_in_worker(server.launch, context, operation, params.own)
+            job = (
+                replace(server.launch, home=str(context.home.root)),
+                context.folder,
+                operation.name,
+                params.own,
+            )
+            return await run_in_worker(slow_operation, *job, progress=progress)
         return (await operation.run(context, params.own)).as_json()
 
 

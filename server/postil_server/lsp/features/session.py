@@ -2,7 +2,7 @@
 
 from lsprotocol import types
 
-from postil_server import lifetime
+from postil_core.base import lifetime
 from postil_server.lsp.server import Sidecar
 from postil_server.uris import path_of
 

@@ -1,19 +1,16 @@
-"""Hosting the watcher while the config enables it: a child process for each work tree, so that hover never waits."""
+"""Hosting the watcher while the config enables it: a worker for each work tree, so that hover never waits."""
 
 import asyncio
 import logging
 import time
-from asyncio.subprocess import Process
 from pathlib import Path
 
-from postil_core.base.children import (
-    PIPE,
-    python_command,
-    start_async,
-)
 from postil_core.base.errors import PostilError
+from postil_core.base.workers import run_in_worker
 from postil_core.git.worktree import find_work_tree
+from postil_server.launch import Launch
 from postil_server.lsp.server import Sidecar
+from postil_server.lsp.worker_jobs import watcher
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +27,7 @@ def register(server: Sidecar) -> None:
 class _Host:
     def __init__(self, server: Sidecar) -> None:
         self._server = server
-        self._children: dict[Path, Process] = {}
+        self._watchers: dict[Path, asyncio.Task[None]] = {}
         self._not_before: dict[Path, float] = {}
 
     async def run(self) -> None:
@@ -43,14 +40,13 @@ class _Host:
 
     async def _follow_config(self) -> None:
         wanted = self._roots() if self._server.context().settings.watch.enabled else set()
-        for root, child in list(self._children.items()):
-            if root not in wanted or child.returncode is not None:
-                assert child.stdin is not None
-                child.stdin.close()
-                await self._children.pop(root).wait()
+        for root, task in list(self._watchers.items()):
+            if root not in wanted or task.done():
+                task.cancel()
+                await asyncio.wait([self._watchers.pop(root)])
                 if root not in wanted:
                     del self._not_before[root]
-        for root in wanted - self._children.keys():
+        for root in wanted - self._watchers.keys():
             await self._start_unless_watched(root)
 
     def _roots(self) -> set[Path]:
@@ -67,5 +63,4 @@ class _Host:
         home = self._server.store.home
         if time.monotonic() >= self._not_before.get(root, 0) and not await running_watcher(home, root):
             self._not_before[root] = time.monotonic() + _RESTART_S
-            command = python_command("postil_server.lsp.watching", home.root, root)
-            self._children[root] = await start_async(command, stdin=PIPE)
+            self._watchers[root] = self._server.spawn(run_in_worker(watcher, Launch(str(home.root)), root))

@@ -6,8 +6,8 @@ import pytest
 
 from postil_core.api.table import hooks
 from postil_core.base.home import Home
+from postil_core.base.workers import Offload
 from postil_core.engine.context import Context
-from postil_core.engine.offload import Offload
 from postil_core.features.anchors import placement_cache
 from postil_core.features.anchors.check import CheckRequest, check
 from postil_core.store import anchored, documents, memories
@@ -43,7 +43,7 @@ async def context(postil, repo, monkeypatch):
     postil("save", "--content", "Amounts are cents", "--at", f"{SHOP.file()}::Cart.total")
     context = Context(Store(Home(postil.home)), hooks, postil.cwd)
     yield context
-    await context.store.close()
+    await context.store.aclose()
 
 
 async def look(context):
@@ -59,7 +59,7 @@ async def test_a_sweep_by_another_does_not_stand_in_for_its_own(context, repo):
     repo.write({SHOP.file(): SHOP.text(edited=True, Cart=["total"])})
     opened = await placement_cache.placements_of(context)
     catching_up = opened._catch_up = Held(opened._catch_up)
-    resolving = context.store.keep(Offload).run = Held(asyncio.to_thread)
+    context.store.offload = Offload(resolving := Held(asyncio.to_thread))
 
     checking = asyncio.create_task(stale(context))
     await catching_up.done[0].wait()
@@ -72,7 +72,7 @@ async def test_a_sweep_by_another_does_not_stand_in_for_its_own(context, repo):
 
 
 async def test_an_answer_from_before_an_edit_does_not_shut_out_a_later_one(context, repo):
-    resolving = context.store.keep(Offload).run = Held(asyncio.to_thread, calls=2)
+    context.store.offload = Offload(resolving := Held(asyncio.to_thread, calls=2))
 
     looking = asyncio.create_task(look(context))
     await resolving.done[0].wait()

@@ -97,7 +97,7 @@ def test_a_store_inside_the_work_tree_is_not_read(repo):
 async def context(postil, repo):
     store = Store(Home(postil.home))
     yield Context(store, hooks, repo.root)
-    await store.close()
+    await store.aclose()
 
 
 async def test_cancelling_keeps_the_earlier_index(context):

@@ -26,7 +26,7 @@ async def throwaway_copy(context: Context) -> AsyncIterator[Context]:
         try:
             yield replace(context, store=store)
         finally:
-            await store.close()
+            await store.aclose()
 
 
 def _copy_files(original: Home, home: Home) -> None:

@@ -2,9 +2,10 @@
 
 from contextlib import suppress
 
-from postil_core.base.children import DEVNULL, Child, python_command, start
+from postil_core.base.children import Child
 from postil_core.base.errors import PostilError
 from postil_core.base.locks import locked
+from postil_core.base.workers import start_detached
 from postil_core.engine.context import Context
 from postil_core.features.recall.semantic.location import find_model
 from postil_core.store import changelog
@@ -31,8 +32,8 @@ class Embedder:
         with suppress(PostilError, OSError):
             async with locked(store.home, "vectors", wait_s=0):
                 pass  # Nobody is at it, and the folder can be written.
-            command = python_command("postil_core.features.recall.semantic.embedding", store.home.root)
-            self._process = start(command, stderr=DEVNULL, cwd=store.home.root, start_new_session=True)
+            job = "postil_core.features.recall.semantic.embedding:catch_up_once"
+            self._process = start_detached(job, store.home, folder=store.home.root)
 
 
 async def after_write(context: Context) -> None:

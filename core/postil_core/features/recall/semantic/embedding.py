@@ -1,13 +1,10 @@
-"""Bringing the vectors up with the changelog. Run as a module, it does so once and ends."""
+"""Bringing the vectors up with the changelog."""
 
 import asyncio
 import os
-import sys
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from pathlib import Path
+from contextlib import aclosing
 
-from postil_core.base.errors import PostilError
 from postil_core.base.home import Home
 from postil_core.base.locks import locked
 from postil_core.base.progress import Progress, no_progress
@@ -57,17 +54,10 @@ def embed(encoder: Encoder, found: Sequence[Memory], known: Mapping[str, Embedde
     return embedded
 
 
-async def _once(home: Home) -> None:
-    store = Store(home, read_only=True)
-    try:
-        with suppress(PostilError, OSError):
-            if files := find_model(store):
-                await catch_up(store, files, wait_s=0)
-    finally:
-        await store.close()
-
-
-if __name__ == "__main__":
+async def catch_up_once(home: Home) -> None:
+    """In a worker of its own."""
     if hasattr(os, "nice"):
         os.nice(10)
-    asyncio.run(_once(Home(Path(sys.argv[1]))))
+    async with aclosing(Store(home, read_only=True)) as store:
+        if files := find_model(store):
+            await catch_up(store, files, wait_s=0)

@@ -10,7 +10,6 @@ from postil_core.code.following.resolve import GRACE_S, Job, Placed, Task, resol
 from postil_core.engine.context import Context
 from postil_core.engine.disputes import disputes_of
 from postil_core.engine.memory_md.folder import version_of
-from postil_core.engine.offload import Offload
 from postil_core.features.anchors.placement_cache import placements_of
 from postil_core.features.integrations.agents.hooks import telling
 from postil_core.features.integrations.agents.hooks.documents import items_by_file
@@ -34,10 +33,10 @@ _PRIMED = (
 class Answering:
     """One call of a hook. Code that has not been followed by the `deadline` is unknown, and left for the next."""
 
-    def __init__(self, context: Context, event: Event, prepared: Prepared, deadline: float) -> None:
+    def __init__(self, context: Context, event: Event, prepared: Prepared) -> None:
         self._context, self._event, self._prepared = context, event, prepared
         self._session: Session = session_of(context.home, event)
-        context.store.keep(Offload).deadline = self._deadline = deadline
+        self._deadline = context.offload.deadline or 0
 
     async def on_start(self) -> str:
         from postil_core.features.integrations.agents.wiring import guidance
