@@ -27,6 +27,8 @@ class Member:
 
     def clone(self, name, *flags):
         root = self.postil.home.parent / name
+        if any(flag.startswith("--filter") for flag in flags):
+            self.repo.git("config", "uploadpack.allowFilter", "true")
         self.repo.git("clone", "-q", *flags, self.repo.root.as_uri(), root)
         return Member(Repo(root), Postil(root.with_name(f"{name}'s store"), root))
 
@@ -50,6 +52,9 @@ class Member:
         return [
             (a["name"], a["state"], a["path"], a["symbol"]) for a in self.postil("check", *flags)["anchors"]
         ]
+
+    def findings(self, base="main"):
+        return [(f["name"], f["why"], f["level"]) for f in self.postil("check", "--diff", base)["findings"]]
 
     def changed_lines(self):
         """As git shows the work that is not committed."""

@@ -12,3 +12,8 @@ def eventually(look, deadline_s=DEADLINE_S):
         assert time.monotonic() < end, f"It never happened; the last look gave {found!r}."
         time.sleep(0.05)
     return found
+
+
+def let_files_settle():
+    """Nothing is remembered of a file that changed within this tick of the clock, since it could change unseen."""
+    time.sleep(0.05)

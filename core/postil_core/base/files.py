@@ -7,10 +7,14 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
 
 _HELD_WAITS_S = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8) if os.name == "nt" else ()
+# The second is for a file system that keeps whole seconds.
+_TICK_NS, _COARSE_TICK_NS = 20_000_000, 2_000_000_000
+_looks = count()
 
 
 def decode_text(data: bytes, errors: str = "strict") -> str:
@@ -142,25 +146,32 @@ def _written(path: Path, *, durable: bool) -> Iterator[BinaryIO]:
             os.fsync(file.fileno())
 
 
-class Signature(NamedTuple):
-    inode: int
-    size: int
-    modified_ns: int
-
-
-def signature(path: str | Path) -> Signature | None:
-    """What changes when a file does, or None where there is no file."""
+def stat_of(path: str | Path) -> os.stat_result | None:
+    """None where there is no file."""
     try:
-        found = os.stat(path)  # noqa: PTH116 - hover calls this, and a Path costs more than the call
+        return os.stat(path)  # noqa: PTH116 - hover calls this, and a Path costs more than the call
     except (FileNotFoundError, NotADirectoryError):
         return None
-    return Signature(found.st_ino, found.st_size, found.st_mtime_ns)
 
 
-def stamp_of(path: str) -> int:
-    """Changes when a file does. It is 0 where there is none."""
+def stamp_of(path: str | Path) -> int:
+    """The one test of whether a file has changed. It is 0 where there is none. Take it before reading the file.
+
+    A file's time moves in ticks, so a second edit within one tick may leave it as it was. A file that has only just
+    changed therefore gets a stamp that never comes again.
+    """
     try:
-        found = os.stat(path)  # noqa: PTH116 - called for every anchored file, and a Path costs more than the call
+        found = os.stat(path)  # noqa: PTH116 - as above
     except (OSError, ValueError):
         return 0
-    return hash((found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns))
+    changed_ns, now_ns = found.st_mtime_ns if os.name == "nt" else found.st_ctime_ns, time.time_ns()
+    is_recent = abs(now_ns - changed_ns) < (_TICK_NS if changed_ns % 10**9 else _COARSE_TICK_NS)
+    return hash(
+        (
+            found.st_ino,
+            found.st_size,
+            found.st_mtime_ns,
+            found.st_ctime_ns,
+            is_recent and now_ns + next(_looks),
+        )
+    )

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from postil_core.base.config_files import invalid_config, read_toml, user_config_file
 from postil_core.base.errors import describe_invalid
-from postil_core.base.files import signature
+from postil_core.base.files import stamp_of
 from postil_core.base.home import Home
 
 
@@ -84,7 +84,7 @@ class LiveConfig:
         self._loaded: tuple[object, Config] | None = None
 
     def get(self) -> Config:
-        version = [signature(file) for file in self._files]
+        version = [stamp_of(file) for file in self._files]
         if self._loaded is None or self._loaded[0] != version:
             self._loaded = version, load_config(self._home)
         return self._loaded[1]

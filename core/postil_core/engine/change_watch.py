@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from postil_core.base.files import Signature, signature
+from postil_core.base.files import stat_of
 from postil_core.engine.memory_md import folder
 from postil_core.store import changelog
 from postil_core.store.changelog import START
@@ -15,7 +15,7 @@ class ChangeWatch:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._files = (str(store.home.database), f"{store.home.database}-wal")
-        self._at_start = self._signatures()
+        self._at_start = self._file_times()
         self._commits: object = None
         self._position = START
         self._folders: dict[str, folder.FolderVersion] = {}
@@ -35,13 +35,17 @@ class ChangeWatch:
         before, self._commits = self._commits, (db, await changelog.commit_count(db))
         since, self._position = self._position, await changelog.latest(db)
         if before is None:
-            return set(scopes) if self._signatures() != self._at_start else set()
+            return set(scopes) if self._file_times() != self._at_start else set()
         if before == self._commits:
             return set()
         named = await changelog.scopes_since(db, since) if await changelog.contains(db, since) else []
         # A proposal or a use count leaves no entry, and could be in any scope.
         return set(scopes) & set(named or scopes)
 
-    def _signatures(self) -> list[Signature]:
+    def _file_times(self) -> list[tuple[int, int]]:
         # Opening the database makes an empty WAL, which is no change.
-        return [found for file in self._files if (found := signature(file)) and found.size]
+        return [
+            (found.st_size, found.st_mtime_ns)
+            for found in map(stat_of, self._files)
+            if found and found.st_size
+        ]

@@ -10,10 +10,11 @@ from postil_core.base.progress import Progress, no_progress
 from postil_core.base.settings import Settings
 from postil_core.base.workers import Offload
 from postil_core.engine.hooks import Hooks
-from postil_core.engine.in_place.view import InPlace, Reading, WorkTrees
+from postil_core.engine.in_place.view import InPlace, WorkTrees
 from postil_core.engine.memory_md.pending import PendingEdits
 from postil_core.engine.projects import identify
 from postil_core.engine.projects.identify import Project
+from postil_core.git.snapshot import Freshness
 from postil_core.model.memory import Actor
 from postil_core.store import projects
 from postil_core.store.db import Db
@@ -76,12 +77,16 @@ class Context:
     async def in_place(self) -> InPlace:
         return self.store.keep(WorkTrees).of(await self.project())
 
-    async def read(self, *, all_projects: bool = False, files: Reading = "all") -> Db:
+    async def read(
+        self, *, all_projects: bool = False, freshness: Freshness = "when_cheap", documents: bool = True
+    ) -> Db:
         """The record, with the edits that wait in MEMORY.md laid over it, and the work tree's notes beside it."""
         db = await self.store.reader()
         others = await projects.known(db) if all_projects else {}
         await self.store.keep(PendingEdits).overlay(db, [*await self.scopes(), *others])
-        return await (await self.in_place()).view(db, files) if self.has_project else db
+        return (
+            await (await self.in_place()).view(db, freshness, documents=documents) if self.has_project else db
+        )
 
     def require_person(self, action: str) -> None:
         if self.actor != "person":

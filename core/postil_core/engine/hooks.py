@@ -7,8 +7,8 @@ Hook = Literal[
     "relinked",  # (context, memories) -> the anchors of each, for bullets that were typed in MEMORY.md
     "after_write",  # (context), once a write is committed and its lock is free
     "scrub_record",  # (db, versions), in a transaction on the store and on each backup, in a purge
-    "scrub_files",  # (context, versions) -> list[Copy], in a purge
-    "findings",  # (context) -> list[Finding], for `doctor`
+    "scrub_files",  # (context, versions) -> list[RemainingCopy], in a purge
+    "diagnose",  # (context) -> list[Diagnosis], for `doctor`
     "rebuild",  # (context), in `reindex`
     "review_items",  # (context) -> list[ReviewItem]
     "settle",  # (writer, id, decision, content) -> WriteResult | None, for one of those items

@@ -23,9 +23,11 @@ class Authorship(NamedTuple):
     author: str | None = None
     is_committed: bool = False
     """Whether the file is as HEAD has it."""
+    last_author: str | None = None
+    """Of `commit`. The other one added the file."""
 
 
-def authorship(root: Path, paths: Collection[str]) -> dict[str, Authorship]:
+def authorship(root: Path, paths: Collection[str], revisions: str = "HEAD") -> dict[str, Authorship]:
     """It reads history no further back than to where the oldest of them was added."""
     git = Git(root)
     named = list(paths) if len(paths) <= _MOST_NAMED else sorted({os.path.dirname(p) or p for p in paths})  # noqa: PTH120
@@ -36,12 +38,13 @@ def authorship(root: Path, paths: Collection[str]) -> dict[str, Authorship]:
     dirty = {entry[3:] for entry in listed}
     wanted = set(paths) - {entry[3:] for entry in listed if entry[0] in "?!A"}
     edges, met = shallow_edges(root), set()
-    for commit, time_s, author, status, path in _changes(root, named) if wanted else ():
+    for commit, time_s, author, status, path in _changes(root, named, revisions) if wanted else ():
         if path not in wanted:
             continue
         if path not in met:
             met.add(path)
-            found[path] = Authorship(None if commit in edges else commit, time_s, None, path not in dirty)
+            known_commit, known_author = (None, None) if commit in edges else (commit, author)
+            found[path] = Authorship(known_commit, time_s, None, path not in dirty, known_author)
         if status == "A":
             found[path] = found[path]._replace(author=None if commit in edges else author)
             wanted.remove(path)
@@ -68,11 +71,11 @@ def shallow_edges(root: Path) -> list[str]:
         ]
 
 
-def _changes(root: Path, named: list[str]) -> Iterator[tuple[str, int, str, str, str]]:
+def _changes(root: Path, named: list[str], revisions: str) -> Iterator[tuple[str, int, str, str, str]]:
     """A commit, its time and author, and what it did to one path; newest first."""
     heading = "--format=%x01%H %ct %aN"
     process = start_git(
-        root, "--literal-pathspecs", "log", "-z", "--name-status", heading, *_PLAINLY, "--", *named
+        root, "--literal-pathspecs", "log", "-z", "--name-status", heading, *_PLAINLY, revisions, "--", *named
     )
     assert process.stdout
     try:

@@ -1,20 +1,16 @@
 """What git knows of a work tree. Where git is missing or refuses, nothing is known."""
 
-import asyncio
-from pathlib import Path
 from typing import NamedTuple
 
-from postil_core.base.files import signature
+from postil_core.base.errors import PostilError
 from postil_core.git.runner import Git
+from postil_core.git.snapshot import UntilHeadMoves
 from postil_core.git.worktree import WorkTree
 
 
 class Head(NamedTuple):
     branch: str | None = None
     commit: str | None = None
-
-
-_heads: dict[Path, tuple[object, Head]] = {}
 
 
 def remote_url(tree: WorkTree) -> str | None:
@@ -39,39 +35,31 @@ def first_commit(tree: WorkTree) -> str | None:
     return _git(tree, "rev-list", "--max-parents=0", "--first-parent", "HEAD", "--") or None
 
 
+def refusal_of(tree: WorkTree) -> str | None:
+    """git's own words, if it will not work in this repository, as when another user owns it."""
+    try:
+        if tree.git_dir:
+            Git(tree.root).require("rev-parse", "--git-dir")
+    except PostilError as error:
+        return error.message
+    return None
+
+
 def has_commit(tree: WorkTree, commit: str) -> bool:
     return _git(tree, "cat-file", "-t", commit) == "commit"
 
 
 async def head(tree: WorkTree) -> Head:
     """Asked on every save, so git is started only when a file that could move HEAD has changed."""
-    if tree.git_dir is None or tree.common_dir is None:
-        return Head()
-    version = head_stamp(tree)
-    if tree.git_dir not in _heads or _heads[tree.git_dir][0] != version:
-        _heads[tree.git_dir] = version, await asyncio.to_thread(_ask_for_head, tree)
-    return _heads[tree.git_dir][1]
-
-
-def head_stamp(tree: WorkTree) -> str:
-    """Changes when HEAD may have moved, or a shallow clone was deepened. It starts no process."""
-    return repr([signature(file) for file in head_files(tree)])
-
-
-def head_files(tree: WorkTree) -> list[str]:
-    if tree.git_dir is None:
-        return []
-    try:
-        pointer = (tree.git_dir / "HEAD").read_text("utf-8", "replace").strip()
-    except OSError:
-        pointer = "HEAD"
-    moving = (pointer.removeprefix("ref: "), "packed-refs", "reftable/tables.list", "shallow")
-    return [f"{tree.git_dir}/HEAD", *(f"{tree.common_dir}/{name}" for name in moving)]
+    return await _heads.of(tree) if tree.git_dir else Head()
 
 
 def _ask_for_head(tree: WorkTree) -> Head:
     branch = _git(tree, "symbolic-ref", "--short", "-q", "HEAD")
     return Head(branch or None, _git(tree, "rev-parse", "-q", "--verify", "HEAD") or None)
+
+
+_heads = UntilHeadMoves(_ask_for_head)
 
 
 def _git(tree: WorkTree, *arguments: object) -> str:

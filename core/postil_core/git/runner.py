@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from postil_core.base.children import PIPE, Child
@@ -17,8 +18,9 @@ _COMMIT = re.compile(r"[0-9a-f]{7,64}")
 class Git:
     """Paths are never patterns, unless a question says so. All but `require` have an answer without git."""
 
-    def __init__(self, root: Path) -> None:
-        self.root = root
+    def __init__(self, root: Path, head: str = "HEAD") -> None:
+        """History is read back from `head`."""
+        self.root, self.head = root, head
         self._reader: Child | None = None
 
     def require(self, *arguments: str, patterns: bool = False) -> str:
@@ -32,9 +34,8 @@ class Git:
         if process.returncode == _BAD_USAGE:
             refuse_old_git()
         if process.returncode:
-            raise PostilError(
-                "git_failed", f"git {arguments[0]} failed: {decode_text(complaint, 'replace').strip()}"
-            )
+            said = " ".join(decode_text(complaint, "replace").split())
+            raise PostilError("git_failed", f"git {arguments[0]} failed: {said}")
         return os.fsdecode(answer)
 
     def output(self, *arguments: str, patterns: bool = False) -> str | None:
@@ -53,12 +54,16 @@ class Git:
         return None if answer is None else list(filter(is_text, answer.split("\0")[:-1]))
 
     def paths_with(self, *words: str) -> list[str]:
-        """The text files, tracked or not, in which any of these stands as a whole word."""
+        """The text files in which any of these stands as a whole word: on disk, or else in the commit `head`."""
         patterns = [part for word in words for part in ("-e", word)]
-        return (
-            self.paths("grep", "-lwFI", "--untracked", "--no-color", "--no-recurse-submodules", *patterns)
-            or []
-        )
+        where = "--untracked" if self.head == "HEAD" else self.head
+        found = self.paths("grep", "-lwFI", "--no-color", "--no-recurse-submodules", *patterns, where)
+        return [path.removeprefix(f"{self.head}:") for path in found or []]
+
+    def outside_checkout(self, folder: str = ".") -> dict[str, str]:
+        """The files that a sparse checkout leaves out, each with the id of its blob."""
+        rows = (row.partition("\t") for row in self.paths("ls-files", "-t", "-s", "--", folder) or [])
+        return {path: facts.split()[2] for facts, _, path in rows if facts.startswith("S 100")}
 
     def commit(self, revision: str) -> str | None:
         return self.line("rev-parse", "--verify", "-q", "--end-of-options", f"{revision}^{{commit}}")
@@ -68,17 +73,17 @@ class Git:
         return self.commit(commit) if commit and _COMMIT.fullmatch(commit) else None
 
     def commit_before(self, time: str) -> str | None:
-        return self.line("rev-list", "-1", "--first-parent", f"--before={time}", "HEAD")
+        return self.line("rev-list", "-1", "--first-parent", f"--before={time}", self.head)
 
     def steps(self, base: str, path: str) -> list[tuple[str, str]]:
         """Each commit since `base` that touched a path, after its parent; oldest first."""
-        log = self.output("log", "--first-parent", "--format=%H %P", f"{base}..HEAD", "--", path)
+        log = self.output("log", "--first-parent", "--format=%H %P", f"{base}..{self.head}", "--", path)
         commits = [line.split() for line in reversed((log or "").splitlines())]
         return [(ids[1], ids[0]) for ids in commits if len(ids) > 1]
 
     def touched_since(self, commit: str) -> set[str] | None:
         """The paths of every commit after this one. None unless HEAD has only gone on from it."""
-        since = ("--first-parent", f"{commit}..HEAD", "--")
+        since = ("--first-parent", f"{commit}..{self.head}", "--")
         if (self.output("log", "--format=%P", *since) or "").rstrip().rpartition("\n")[2].split()[:1] != [
             commit
         ]:
@@ -94,8 +99,8 @@ class Git:
             return None
         self._reader = self._reader or start_git(self.root, "cat-file", "--batch")
         assert self._reader.stdin and self._reader.stdout
-        self._reader.stdin.write(os.fsencode(f"{name}\n"))
-        self._reader.stdin.flush()
+        with suppress(BrokenPipeError):  # git has refused the repository, and ended.
+            os.write(self._reader.stdin.fileno(), os.fsencode(f"{name}\n"))
         header = self._reader.stdout.readline().split()
         if not header:
             self.close()

@@ -1,11 +1,14 @@
 """Which files of a work tree differ from HEAD, or between two commits."""
 
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from postil_core.base.files import is_text
 from postil_core.git.runner import Git
 from postil_core.git.worktree import WorkTree
+
+PLAINLY = ("--no-renames", "--ignore-submodules=dirty")
+"""For a comparison with the files. Looking into a submodule would run the filters that its own config names."""
 
 _UNDER_WAY = (
     "rebase-merge",
@@ -18,8 +21,7 @@ _UNDER_WAY = (
 )
 
 
-@dataclass(frozen=True)
-class Status:
+class Status(NamedTuple):
     tracked: list[str]
     untracked: list[str]
     ignored: list[str]

@@ -48,6 +48,8 @@ class Written(Model):
     """Whether marks are missing, as in a note that was written by hand."""
     commit: str | None = None
     is_committed: bool = True
+    base: str | None = None
+    """In a check of a branch, one more commit that may have the code which was seen."""
 
 
 class Anchor(Sighting):
@@ -64,6 +66,9 @@ class Anchor(Sighting):
     def versions(self) -> list[Sighting]:
         """Newest first."""
         return [*reversed(self.confirmed), self]
+
+    def with_written(self, **fields: Any) -> "Anchor":
+        return self.model_copy(update={"written": self.written and self.written.model_copy(update=fields)})
 
 
 class Selection(Request):

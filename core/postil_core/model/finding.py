@@ -1,31 +1,53 @@
-"""What features report to `doctor`, to `check` and to a purge."""
+"""What a check reports."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field
 
-from postil_core.base.json_models import Model
+from postil_core.base.json_models import Model, optional
+from postil_core.base.secrets import redact
+from postil_core.model.anchor import AnchorState
+from postil_core.model.memory import Memory
+from postil_core.model.origin import Originated
+
+QUOTED_CHARS = 2000
+
+Level = Literal["notice", "warning", "error"]
+NoteAction = Literal["added", "reworded", "confirmed", "reattached", "removed"]
 
 
-class Finding(Model):
-    check: str
-    status: Literal["ok", "warning", "error"]
-    message: str
-    remedy: str | None = Field(None, description="What to do, unless all is well.")
-
-
-class Copy(Model):
-    # A file that a purge could not clear.
-    path: str
+class Remark(Model):
+    why: Literal["edited", "note"] = Field(
+        description="The change touches the note's code, or the note itself."
+    )
+    level: Level
+    path: str = Field(description="A file of the change, from the repository's root.")
+    line: int = Field(description="Of the text after the change. It is 1 in a file that is gone.")
     reason: str
 
 
-def ok(check: str, message: str) -> Finding:
-    return Finding(check=check, status="ok", message=message)
+class Finding(Originated, Remark):
+    id: str
+    name: str
+    content: str = Field(description=f"The note's first {QUOTED_CHARS:,} characters.")
+    symbol: str | None = optional("With edited: the symbol that the note is on.")
+    state: AnchorState | None = optional("With edited: after the change. A document's item has none.")
+    action: NoteAction | None = optional("With note: what the change does to it.")
+    old_content: str | None = optional("With note: its text before the change, unless it is added.")
+    by: str | None = optional("With note: who changed it last, if that is committed and history reaches it.")
+    otherwise: list[Remark] | None = optional(
+        "With note: what the change would have raised with the note as it was."
+    )
+
+    @classmethod
+    def of(cls, note: Memory, remark: Remark, **more: Any) -> "Finding":
+        return cls(
+            **dict(remark), **note.whence, id=note.id, name=note.name, content=quoted_text(note), **more
+        )
 
 
-def warning(check: str, message: str, remedy: str) -> Finding:
-    return Finding(check=check, status="warning", message=message, remedy=remedy)
+def quoted_text(note: Memory) -> str:
+    return redact(note.content)[:QUOTED_CHARS]
 
 
 class FileProblem(Model):

@@ -23,7 +23,6 @@ class InFile(Model):
     """For a rule, the folder that it applies to; within that, only to `patterns` if it has any."""
     patterns: list[str] = Field([])
     import_ids: list[str] = Field([])
-    linked_at: str | None = None
 
 
 class Originated(Model):

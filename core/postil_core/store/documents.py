@@ -36,12 +36,22 @@ async def rules_in(layer: Db, folders: Collection[str] | None, *, with_general: 
     return list((await memories.by_ids(layer, ids)).values())
 
 
-async def unlinked(layer: Db, words: Collection[str] | None, head: str) -> list[Memory]:
-    """The items that mention one of these words, and were not linked at this commit; or such decision records."""
-    kind, targets = ("mention", words) if words is not None else ("tag", ["kind:decision"])
-    ids = await layer.column(
-        f"SELECT DISTINCT id FROM links CROSS JOIN memories ON id = memory_id WHERE kind = ? AND target IN {EACH}"
-        " AND json_extract(snapshot, '$.inFile.linkedAt') IS NOT ?",
-        *(kind, each(targets), head),
+async def link_stamps(
+    layer: Db, words: Collection[str] | None, *, decisions_only: bool
+) -> list[tuple[str, int | None, int | None]]:
+    """For each item that mentions one of these words, or any: its id, and the stamps that `TreeDb.link` kept."""
+    decisions = "SELECT memory_id FROM links WHERE kind = 'tag' AND target = 'kind:decision'"
+    mentioning = f"SELECT DISTINCT memory_id FROM links WHERE kind = 'mention' AND target IN {EACH}"
+    wanted = (
+        decisions
+        if words is None
+        else f"{mentioning} INTERSECT {decisions}"
+        if decisions_only
+        else mentioning
     )
-    return list((await memories.by_ids(layer, ids)).values())
+    sql = f"SELECT memory_id, head, files FROM ({wanted}) LEFT JOIN linked ON id = memory_id"
+    return await layer.all(sql, *([] if words is None else [each(words)]))
+
+
+async def has_mentions(layer: Db) -> bool:
+    return bool(await layer.all("SELECT 1 FROM links WHERE kind = 'mention' LIMIT 1"))

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager, suppress
 from typing import Any, TypeVar
 
 from postil_core.base.errors import PostilError, RefusedError
-from postil_core.base.files import signature
+from postil_core.base.files import stamp_of, stat_of
 from postil_core.base.home import Home
 from postil_core.base.locks import locked
 from postil_core.base.settings import LiveConfig
@@ -146,7 +146,7 @@ class Store:
         if not self.exists():
             self._refuse_if_lost()
             return await self._in_memory(None)
-        wal = signature(f"{self._database}-wal")
+        wal = stat_of(f"{self._database}-wal")
         if os.access(self.home.root, os.W_OK) and os.access(self._database, os.W_OK):
             # Only a connection that may write removes the empty WAL that opening makes.
             options = "mode=ro" if self.read_only and wal else "mode=rw"
@@ -158,8 +158,8 @@ class Store:
             if error.code not in ("disk_full", "permission_denied"):
                 raise
         # Reading in the usual way takes room for memory.db-shm.
-        wal = signature(f"{self._database}-wal")
-        return await self._read_with("mode=ro&readonly_shm=1" if wal and wal.size else "immutable=1")
+        wal = stat_of(f"{self._database}-wal")
+        return await self._read_with("mode=ro&readonly_shm=1" if wal and wal.st_size else "immutable=1")
 
     async def _read_with(self, options: str) -> Db:
         db = await Db.open(self.home, self.home.database, options)
@@ -216,18 +216,16 @@ class Store:
             raise damaged(self.home, "the file is missing")
 
     def _identity(self) -> int | None:
-        found = signature(self._database)
-        return found.inode if found else None
+        found = stat_of(self._database)
+        return found.st_ino if found else None
 
     def _wal_files(self) -> tuple[int | None, ...]:
         return tuple(
-            found and found.inode
-            for end in ("wal", "shm")
-            for found in [signature(f"{self._database}-{end}")]
+            found and found.st_ino for end in ("wal", "shm") for found in [stat_of(f"{self._database}-{end}")]
         )
 
     def _files(self) -> object:
-        return signature(self._database), signature(f"{self._database}-wal")
+        return stamp_of(self._database), stamp_of(f"{self._database}-wal")
 
     def _version_read(self) -> object:
         return self._files() if self._reads_copy else self._identity()

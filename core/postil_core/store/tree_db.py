@@ -30,7 +30,8 @@ CREATE TABLE IF NOT EXISTS files (
     path TEXT PRIMARY KEY, stamp INTEGER NOT NULL, ids TEXT NOT NULL, problems TEXT NOT NULL
 ) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS files_with_problems ON files (path) WHERE problems != '[]';
-CREATE TABLE IF NOT EXISTS history (one INTEGER PRIMARY KEY, stamp TEXT NOT NULL, head TEXT, edges TEXT);
+CREATE TABLE IF NOT EXISTS history (one INTEGER PRIMARY KEY, stamp INTEGER NOT NULL, head TEXT, edges TEXT);
+CREATE TABLE IF NOT EXISTS linked (id TEXT PRIMARY KEY, head INTEGER, files INTEGER) WITHOUT ROWID;
 """
 
 
@@ -53,7 +54,7 @@ class FileRows(NamedTuple):
 class HistoryState(NamedTuple):
     """Where git stood when the files' authors were asked for."""
 
-    stamp: str = ""
+    stamp: int = 0
     head: str | None = None
     edges: str | None = None
 
@@ -139,6 +140,7 @@ class TreeDb(Db):
                 f"SELECT value FROM files, json_each(ids) WHERE files.path IN {EACH}", paths
             )
             await self.run(f"DELETE FROM files WHERE path IN {EACH}", paths)
+            await self.run(f"DELETE FROM linked WHERE id IN {EACH}", each(old))
             await self.run_many(
                 "INSERT INTO files VALUES (?, ?, ?, ?)",
                 [(f.path, f.stamp, each(row[0] for row in f.memories), f.problems) for f in read],
@@ -147,8 +149,11 @@ class TreeDb(Db):
             await self._put(old, [row for file in read for row in file.memories], links)
             await self.run("INSERT OR REPLACE INTO history VALUES (1, ?, ?, ?)", *history)
 
-    async def update(self, changed: Sequence[Memory]) -> None:
-        """Only those that are still there: their file may have been read again meanwhile."""
+    async def link(self, changed: Sequence[Memory], head: int, files: int) -> None:
+        """Store items with their links, and the stamps that HEAD and all files had when those were made.
+
+        Only those that are still there: their file may have been read again meanwhile.
+        """
         async with self._writing, self.transaction():
             sql = f"SELECT id, json_extract(snapshot, '$.inFile.line') FROM memories WHERE id IN {EACH}"
             lines: dict[str, int] = dict(await self.all(sql, each(memory.id for memory in changed)))
@@ -157,6 +162,9 @@ class TreeDb(Db):
             ]
             links = [row for memory in kept for row in projection.link_rows(memory)]
             await self._put([], list(map(projection.memory_row, kept)), links)
+            await self.run_many(
+                "INSERT OR REPLACE INTO linked VALUES (?, ?, ?)", [(item.id, head, files) for item in kept]
+            )
 
     async def _put(self, old: Collection[str], rows: Sequence[Row], links: Sequence[Row]) -> None:
         """Readers share this connection, and see it half done. So it touches only what the changelog then names."""

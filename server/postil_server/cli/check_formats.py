@@ -1,20 +1,25 @@
-"""The result of `check` for a pull request: workflow annotations, or a comment. A note's text stays text."""
+"""The result of `check` in words: workflow annotations, a comment, or lines for a terminal. Text stays text."""
 
 from __future__ import annotations
 
 import re
 import shlex
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from postil_core.base.fences import split_at_fences
 
 if TYPE_CHECKING:
-    from postil_core.features.anchors.check import Checked, CheckResult
-    from postil_core.model.finding import Reference
+    from postil_core.features.anchors.check import CheckResult
+    from postil_core.model.finding import Finding, Level, Reference
 
 # GitHub refuses a comment of over 65,536 characters.
 _COMMENT_CHARS = 60_000
+# Its runner keeps 10 annotations of each level in a step, and 4,096 characters of each.
+_ANNOTATIONS, _ANNOTATION_CHARS, _QUOTE_CHARS = 10, 4000, 1400
+_LEVELS = ("error", "warning", "notice")
+_FOLDERS_NAMED = 10
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029]")
 _CODE_SPAN = re.compile(r"((?<![`\\])`[^`\n]+`(?!`))")
 # A code host links, or tells somebody of, these even when they are escaped.
@@ -24,97 +29,173 @@ _HEADLINES = {
     "detached": "The code of this note is gone",
     "suspect": "This note may no longer hold",
     "changed": "The code of this note has changed",
-    "unknown": "There is a note on this code",
-    "fresh": "There is a note on this code",
+    "added": "This change adds a note",
+    "reworded": "This change rewords a note",
+    "confirmed": "This change confirms a note",
+    "reattached": "This change puts a note on other code",
+    "removed": "This change removes a note",
 }
 
 
-class _Remark(NamedTuple):
-    is_warning: bool
+class Message(NamedTuple):
+    """One thing to say, whichever the format."""
+
+    level: Level
     file: str
     line: int
     headline: str
     text: str
-    reasons: Sequence[str] = ()
-    place: str = ""
-    byline: str = ""
+    facts: Sequence[str] = ()
+    """Sentences, which may quote a note or code."""
     advice: str = ""
     """Markdown of our own."""
+    symbol: str | None = None
+    old_text: str | None = None
+
+
+def messages(result: CheckResult) -> list[Message]:
+    """The gravest first."""
+    found = [
+        *(
+            Message("warning", p.file, p.line, "This could not be checked", p.message)
+            for p in result.problems
+        ),
+        *map(of_finding, _states(result) if result.findings is None else result.findings),
+        *map(_of_reference, result.references or []),
+    ]
+    return sorted(found, key=lambda each: _LEVELS.index(each.level))
 
 
 def workflow_commands(result: CheckResult) -> Iterator[str]:
-    for each in _remarks(result):
-        title = _escaped(f"Postil: {each.headline}").replace(":", "%3A").replace(",", "%2C")
-        file = _escaped(each.file).replace(":", "%3A").replace(",", "%2C")
-        why = f"Why: {'; '.join(each.reasons)}." if each.reasons else ""
-        message = "\n\n".join(filter(None, [each.text, why, each.byline, each.advice]))
-        level = "warning" if each.is_warning else "notice"
-        yield f"::{level} file={file},line={each.line},title={title}::{_escaped(message)}"
+    found = messages(result)
+    by_level = [[each for each in found if each.level == level] for level in _LEVELS]
+    kept = [each for some in by_level for each in some[:_ANNOTATIONS]]
+    if len(kept) < len(found) and len(by_level[-1]) >= _ANNOTATIONS:
+        kept.pop()  # To make room for the notice below.
+    for each in kept:
+        title, file = (
+            _escaped(t).replace(":", "%3A").replace(",", "%2C")
+            for t in (f"Postil: {each.headline}", each.file)
+        )
+        old = each.old_text and f"It said: {_shortened(each.old_text)}"
+        text = _shortened(each.text) if old else each.text
+        body = "\n\n".join(filter(None, [text, old, *each.facts, each.advice]))[:_ANNOTATION_CHARS]
+        yield f"::{each.level} file={file},line={each.line},title={title}::{_escaped(body)}"
+    if left_out := len(found) - len(kept):
+        warnings = sum(each.level != "notice" for each in found) - sum(
+            each.level != "notice" for each in kept
+        )
+        where = "The job's summary lists them, and so does `postil check` with `--format markdown`."
+        yield f"::notice title=Postil::{left_out:,} more are left out, {warnings:,} of them to answer. {where}"
 
 
 def comment(result: CheckResult) -> str:
     """Empty when there is nothing to say, so that a script can tell."""
-    remarks = _remarks(result)
+    if not (found := messages(result)):
+        return ""
     parts: list[str] = []
-    for each in remarks:
+    for each in found:
         if sum(map(len, parts)) + len(section := _section(each)) > _COMMENT_CHARS:
-            parts.append(f"{len(remarks) - len(parts):,} more are left out. `postil check` lists them.")
+            parts.append(f"{len(found) - len(parts):,} more are left out. `postil check` lists them.")
             break
         parts.append(section)
-    warnings = sum(each.is_warning for each in remarks)
-    counts = f"{warnings:,} to answer" if warnings else "nothing to answer"
-    return "\n\n".join([f"### Notes on this code: {counts}", *parts]) + "\n" if remarks else ""
-
-
-def _remarks(result: CheckResult) -> list[_Remark]:
-    found = [
-        *(_Remark(True, p.file, p.line, "This file cannot be read", p.message) for p in result.problems),
-        *map(_of_anchor, result.anchors),
-        *map(_of_reference, result.references or []),
+    # A folder's note is no finding, and so never the only reason for a comment.
+    folders = [
+        each.name
+        for each in result.anchors
+        if each.line is None and not (Path(result.root) / each.path).is_file()
     ]
-    return sorted(found, key=lambda each: not each.is_warning)
+    if result.findings is not None and (
+        names := sorted(set(folders) - {each.name for each in result.findings})
+    ):
+        more = f" and {len(names) - _FOLDERS_NAMED:,} more" * (len(names) > _FOLDERS_NAMED)
+        parts.append(
+            f"These notes are on folders that changed: {', '.join(map(_code, names[:_FOLDERS_NAMED]))}{more}."
+        )
+    warnings = sum(each.level != "notice" for each in found)
+    counts = f"{warnings:,} to answer" if warnings else "nothing to answer"
+    return "\n\n".join([f"### Notes on this code: {counts}", *parts]) + "\n"
 
 
-def _of_anchor(anchor: Checked) -> _Remark:
-    name = _code(shlex.quote(anchor.name))[1:-1]
-    advice = ""
-    if anchor.state == "detached":
+def of_finding(finding: Finding) -> Message:
+    name, advice, facts = _code(shlex.quote(finding.name))[1:-1], "", []
+    is_suspect = finding.level != "notice" and finding.state != "detached"
+    if finding.state == "detached":
         advice = (
             f"Run `postil attach {name} PLACE` if the code lives on elsewhere, or `postil retire {name}`."
         )
-    elif anchor.state == "changed":
+    elif finding.state == "changed":
         advice = f"If it still holds, run `postil confirm {name}`. If not, correct or retire it."
-    commit = " Then commit the note's file." if advice and anchor.file else ""
-    by = f", by {anchor.author}" if anchor.author else ""
-    return _Remark(
-        anchor.is_alarm,
-        anchor.path,
-        anchor.changed_line or anchor.line or 1,
-        _HEADLINES[anchor.verdict],
-        anchor.content,
-        anchor.reasons,
-        anchor.symbol or "",
-        f"From {anchor.file}{by}." if anchor.file else f"From your own memory {anchor.name}.",
-        advice + commit,
+    if is_suspect:
+        facts.append(f"Why: {finding.reason}.")
+    if finding.by:
+        facts.append(f"{(finding.action or '').capitalize()} by {finding.by}.")
+    for each in (each for each in finding.otherwise or [] if each.level != "notice"):
+        facts.append(
+            f"The note as it was would have raised a {each.level} at {each.path}:{each.line}: {each.reason}."
+        )
+    by = f", by {finding.author}" if finding.author else ""
+    facts.append(f"From {finding.file}{by}." if finding.file else f"From your own memory {finding.name}.")
+    return Message(
+        finding.level,
+        finding.path,
+        finding.line,
+        _HEADLINES.get(
+            finding.action or ("suspect" if is_suspect else finding.state or ""),
+            "There is a note on this code",
+        ),
+        finding.content,
+        facts,
+        advice + " Then commit the note's file." * bool(advice and finding.file),
+        finding.symbol,
+        finding.old_content if finding.action == "reworded" else None,
     )
 
 
-def _of_reference(each: Reference) -> _Remark:
+def _states(result: CheckResult) -> Iterator[Finding]:
+    """With no change to look at, each anchor stands for a finding. A folder has no line, so its note's file serves."""
+    from postil_core.model.finding import Finding
+
+    for each in result.anchors:
+        is_file = each.line or (Path(result.root) / each.path).is_file()
+        yield Finding(
+            **each.model_dump(
+                include={"id", "name", "content", "origin", "file", "author", "symbol", "state"}
+            ),
+            why="edited",
+            level="warning" if each.is_alarm else "notice",
+            path=each.path if is_file else each.file or each.path,
+            line=each.line or 1,
+            reason="; ".join(each.reasons),
+        )
+
+
+def _of_reference(each: Reference) -> Message:
     if each.now:
         text, advice = f"`{each.text}` is now `{each.now}`.", "`postil check --docs --fix` rewrites it."
     else:
         text, advice = f"`{each.text}` is gone from the code.", "Correct or remove the sentence."
-    return _Remark(True, each.file, each.line, "This document is out of date", text, advice=advice)
+    return Message("warning", each.file, each.line, "This document is out of date", text, advice=advice)
 
 
-def _section(remark: _Remark) -> str:
-    where = _code(f"{remark.file}:{remark.line}") + (f" ({_code(remark.place)})" if remark.place else "")
-    quoted = "\n".join(f"> {line}".rstrip() for line in _inert(remark.text).split("\n"))
-    why = f"Why: {_inert(' '.join('; '.join(remark.reasons).split()))}." if remark.reasons else ""
-    rest = " ".join(filter(None, [why, _inert(" ".join(remark.byline.split())), remark.advice]))
-    return "\n\n".join(
-        filter(None, [f"{'⚠️ ' * remark.is_warning}**{remark.headline}:** {where}", quoted, rest])
+def _section(message: Message) -> str:
+    where = _code(f"{message.file}:{message.line}") + (
+        f" ({_code(message.symbol)})" if message.symbol else ""
     )
+    old = ["It said:", _quoted(message.old_text)] if message.old_text else []
+    rest = " ".join(
+        filter(None, [*(_inert(" ".join(fact.split())) for fact in message.facts), message.advice])
+    )
+    heading = f"{'⚠️ ' * (message.level != 'notice')}**{message.headline}:** {where}"
+    return "\n\n".join(filter(None, [heading, _quoted(message.text), *old, rest]))
+
+
+def _quoted(text: str) -> str:
+    return "\n".join(f"> {line}".rstrip() for line in _inert(text).split("\n"))
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _QUOTE_CHARS else f"{text[:_QUOTE_CHARS]}…"
 
 
 def _inert(text: str) -> str:

@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from postil_core.base.config_files import find_home
 from postil_core.base.errors import explain
-from postil_core.features.integrations.agents.hooks import shortcut
 from postil_core.features.integrations.agents.hooks.events import Event, read_event
+from postil_core.features.integrations.agents.hooks.shortcut import answers as shortcut
 from postil_core.features.integrations.agents.skill_version import require_skill
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ class Call(NamedTuple):
     read_only: bool = False
 
 
-def as_set_up(arguments: Sequence[str]) -> Call | None:
+def parse_hook_argv(arguments: Sequence[str]) -> Call | None:
     """A command line of the form that `setup` writes, read without click. None for any other."""
     flags, values = arguments[2::2], arguments[3::2]
     is_hook = list(arguments[:2]) in (["hook", "start"], ["hook", "file"], ["hook", "error"])
@@ -101,8 +101,7 @@ def _from_store(call: Call, event: Event, began: float) -> str:
     deadline = max(began + following_s, time.time() + following_s / 2)
 
     async def work(context: "Context") -> str:
-        prepared = shortcut.prepared_for(context.home, event)
-        answering = Answering(replace(context, hides_secrets=True), event, prepared)
+        answering = Answering(replace(context, hides_secrets=True), event)
         return await (answering.on_start() if call.is_start else answering.on_tool())
 
     return in_context(

@@ -71,7 +71,7 @@ def _answered_hook(arguments: Sequence[str]) -> bool:
         return False
     from postil_server.cli import hook
 
-    if call := hook.as_set_up(arguments):
+    if call := hook.parse_hook_argv(arguments):
         hook.answer(call, shortcuts=True, before_asking=start_logging)
     return call is not None
 

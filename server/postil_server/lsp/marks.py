@@ -1,4 +1,4 @@
-"""Where the memories of an open file stand. A file may have thousands, so they are kept, and no text is read."""
+"""The notes of an open file, by line. A file may have thousands, so they are kept, and no text is read."""
 
 import time
 from collections import defaultdict
@@ -10,10 +10,10 @@ from postil_core.base.errors import PostilError
 from postil_core.base.pacing import paced
 from postil_core.code.following.resolve import Placed
 from postil_core.features.anchors.locate import shown_memories
+from postil_core.features.anchors.notes_at import Region, notes_at, with_texts
 from postil_core.features.anchors.placement_cache import placements_of
-from postil_core.features.anchors.placement_index import covers_file
 from postil_core.model.memory import Memory
-from postil_core.store import anchored
+from postil_core.store import changelog
 from postil_server.lsp.documents import Document, relative_path
 from postil_server.lsp.server import Sidecar
 from postil_server.lsp.tracking import tracker_of
@@ -36,6 +36,8 @@ class Mark(NamedTuple):
 class FileMarks:
     by_line: dict[int, list[Mark]] = field(default_factory=lambda: defaultdict(list))
     suspect: list[Mark] = field(default_factory=list)
+    rules: list[str] = field(default_factory=list)
+    """The ids of those for its folder or its kind. The root's own would stand on every file."""
     digest: int = 0
     """Of what the lenses show."""
 
@@ -55,7 +57,7 @@ class Marks:
         """The most trusted first."""
         context, ids = tracker_of(self._server).context(document.uri), {mark.id for mark in marks}
         found = (
-            await shown_memories(context, await context.read(files="known"), ids, documents=True)
+            await shown_memories(context, await context.read(freshness="cached"), ids, documents=True)
             if ids
             else []
         )
@@ -69,17 +71,20 @@ class Marks:
         placements = await placements_of(context) if context.has_project else None
         if not placements or not (path := relative_path(placements.root, document.path)):
             return found
-        basis = (placements.saved.version, placements.unsaved.version, time.monotonic() // _KEPT_S)
+        positions = [
+            await changelog.latest(layer) for layer in (await context.read(freshness="cached")).layers
+        ]
+        basis = (placements.saved.version, placements.unsaved.version, positions, time.monotonic() // _KEPT_S)
         if (kept := self._kept.get(document.uri)) and kept[0] == basis:
             return kept[1]
-        ids = placements.near(path)
-        hidden = await anchored.hidden(await context.read(files="known"), ids) if ids else set()
-        async for id_ in paced(ids - hidden):
-            for place in placements.last_places(id_):
-                if place.state != "detached" and (place.path == path or covers_file(place, path)):
-                    mark = Mark(id_, place)
-                    found.by_line[mark.line].append(mark)
-                    found.suspect += [mark] * place.suspect
-                    found.digest += hash((id_, mark.line, place.suspect))
+        here = await notes_at(context, Region(path), "cached")
+        async for id_, place, _ in paced(here):
+            if place and place.state != "detached":
+                mark = Mark(id_, place)
+                found.by_line[mark.line].append(mark)
+                found.suspect += [mark] * place.suspect
+                found.digest += hash((id_, mark.line, place.suspect))
+        rules = await with_texts(context, [each for each in here if each.nearness > 1])
+        found.rules = [rule.id for rule, _ in rules if rule.file != path]
         self._kept[document.uri] = basis, found
         return found

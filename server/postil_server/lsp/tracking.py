@@ -13,7 +13,6 @@ from pathlib import Path
 from lsprotocol import types
 
 from postil_core.base.errors import PostilError
-from postil_core.base.files import stamp_of
 from postil_core.code.names.meaning import Meaning
 from postil_core.code.names.outline import Outline, outlines_of
 from postil_core.code.names.uses import Use, use_at
@@ -21,6 +20,9 @@ from postil_core.code.parsing.languages import language_for
 from postil_core.engine.context import Context
 from postil_core.features.anchors.documents import link_documents
 from postil_core.features.anchors.placement_cache import PlacementCache, placements_of
+from postil_core.git.snapshot import HEAD, INDEX, Freshness, Inputs, Snapshot
+from postil_core.git.worktree import WorkTree
+from postil_core.store import changelog
 from postil_server.lsp.documents import Document, relative_path
 from postil_server.lsp.server import Sidecar
 
@@ -48,7 +50,7 @@ class Tracker:
         self._contexts: dict[str, Context] = {}
         self._unopened: Document | None = None
         self._linked: dict[Path, object] = {}
-        self._git_stamps: dict[Path, tuple[int, int]] = {}
+        self._git_inputs: dict[WorkTree, Inputs] = {}
         self._wanted = asyncio.Event()
         self._is_urgent = self._is_running = False
         self._looked_at = 0.0
@@ -108,7 +110,7 @@ class Tracker:
             while not self._wanted.is_set():
                 with contextlib.suppress(TimeoutError):
                     await asyncio.wait_for(self._wanted.wait(), _LOOK_AGAIN_S)
-                if any(_git_stamp(folder) != stamp for folder, stamp in self._git_stamps.items()):
+                if not all(Snapshot(tree).holds(inputs) for tree, inputs in self._git_inputs.items()):
                     self.wake(urgent=True)
             if not self._is_urgent:
                 await asyncio.sleep(_TYPING_PAUSE_S)
@@ -133,6 +135,7 @@ class Tracker:
     async def _look(self, is_urgent: bool) -> None:
         server = self._server
         sweeps = is_urgent or time.monotonic() - self._looked_at > _LOOK_AGAIN_S
+        freshness: Freshness = "now" if is_urgent else "when_cheap" if sweeps else "cached"
         if sweeps:
             self._looked_at = time.monotonic()
             self._contexts.clear()
@@ -144,7 +147,7 @@ class Tracker:
             *((d.uri, d) for d in documents),
         ]:
             if (context := self.context(uri)).has_project:
-                await context.read(files="notes" if sweeps else "known")
+                await context.read(freshness="when_cheap" if sweeps else "cached", documents=False)
                 placements = await self._placements(context)
                 in_project, contexts[placements] = grouped[placements], context
                 if document and document.path:
@@ -152,9 +155,7 @@ class Tracker:
         views: dict[Path | None, View] = {}
         for placements, in_project in grouped.items():
             db = await server.store.reader()
-            if await placements.refresh(
-                db, files="now" if is_urgent else "when_cheap" if sweeps else "never"
-            ):
+            if await placements.refresh(db, freshness=freshness):
                 server.protocol.notify("memory/didChange", {"scopes": ["project"]})
             if placements.saved.by_id:
                 views |= await self._views_of(placements, in_project, sweeps=sweeps)
@@ -166,19 +167,18 @@ class Tracker:
     async def _link_documents(
         self, context: Context, documents: dict[Path, Document], is_urgent: bool
     ) -> None:
-        layer = (await context.in_place()).documents
-        root = layer.root
-        changes, db = layer.changes, await context.read()
-        basis = (layer.changes, list(documents.values()))
-        if is_urgent or self._linked.get(root) != basis:
+        root, db = (await context.project()).root, await context.read()
+        positions = [await changelog.latest(layer) for layer in db.layers[1:]]
+        basis, before = (positions, list(documents.values())), self._linked.get(root)
+        if is_urgent or before != basis:
             self._linked[root] = basis
             paths = [path for each in documents if (path := relative_path(root, each))]
-            if await link_documents(context, db, paths) or layer.changes != changes:
+            if await link_documents(context, db, paths, with_uses=True) or (positions and before != basis):
                 self.wake()
 
     async def _placements(self, context: Context) -> PlacementCache:
-        if git_dir := (await context.project()).tree.git_dir:
-            self._git_stamps[git_dir] = _git_stamp(git_dir)
+        tree = (await context.project()).tree
+        self._git_inputs[tree] = Snapshot(tree).record([HEAD, INDEX])
         return await placements_of(context)
 
     async def _views_of(
@@ -186,13 +186,14 @@ class Tracker:
     ) -> dict[Path | None, View]:
         root, noted = placements.root, placements.saved.symbols.keys() | placements.unsaved.symbols.keys()
         views: dict[Path | None, View] = {}
+        snapshot = Snapshot(root) if sweeps else None
         stale: dict[str, Document] = {}
         for document in documents.values():
             view, path = self._views.get(document.path), relative_path(root, document.path)
             if (
                 view
                 and view.document is document
-                and (not view.outline or view.outline.holds(noted, root if sweeps else None))
+                and (not view.outline or view.outline.holds(noted, snapshot))
             ):
                 views[document.path] = view
             elif path and language_for(path, document.line(0)):
@@ -211,7 +212,3 @@ class Tracker:
 @lru_cache(maxsize=1)
 def tracker_of(server: Sidecar) -> Tracker:
     return Tracker(server)
-
-
-def _git_stamp(git_dir: Path) -> tuple[int, int]:
-    return stamp_of(f"{git_dir}/HEAD"), stamp_of(f"{git_dir}/index")

@@ -9,12 +9,13 @@ import time
 import pytest
 
 from postil_core.base.home import Home
-from postil_core.features.integrations.agents.hooks import prepared, shortcut
 from postil_core.features.integrations.agents.hooks.events import read_event
+from postil_core.features.integrations.agents.hooks.shortcut import answers as shortcut
+from postil_core.features.integrations.agents.hooks.shortcut import prepared
 from tests.support.agent_events import edited, ran, tell, was_read
 from tests.support.repos import Repo
 from tests.support.team import NOTE
-from tests.support.waiting import eventually
+from tests.support.waiting import eventually, let_files_settle
 
 TOTAL = (
     "def total(prices):\n    cents = sum(price.cents for price in prices)\n    return round_cents(cents)\n"
@@ -188,6 +189,7 @@ def test_an_index_that_was_mended_in_part_is_the_one_that_is_made_anew(postil, s
     postil("save", "--content", "Both are limits", "--at", "free.py:1", "--at", "shop/cart.py:3")
     prepare(postil, shop)
     shop.write({"shop/cart.py": f"import re\n{CART}"})
+    let_files_settle()
     tell(postil, was_read(shop.root / "README.md"))
     quick = [by_shortcut(postil, event, f"quick {n}") for n, event in enumerate(questions(shop)[1:4])]
     shutil.rmtree(prepared.prepared_folder(Home(postil.home)))

@@ -26,8 +26,8 @@ FEATURE = Feature(
     ],
     hooks={
         "scrub_record": "store.workflow_runs:scrub",
-        "findings": "features.workflows.artifacts.read:findings",
-        "scrub_files": "features.integrations.agents.hooks.answers:scrub_files",
-        "rebuild": "features.integrations.agents.hooks.answers:rebuild",
+        "diagnose": "features.workflows.artifacts.read:diagnose",
+        "scrub_files": "features.integrations.agents.hooks.shortcut.survey:scrub_files",
+        "rebuild": "features.integrations.agents.hooks.shortcut.survey:rebuild",
     },
 )

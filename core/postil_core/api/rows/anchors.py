@@ -18,7 +18,7 @@ FEATURE = Feature(
     hooks={
         "relinked": "features.anchors.new_anchors:relinked",
         "scrub_files": "features.anchors.upkeep:scrub_files",
-        "findings": "features.anchors.upkeep:findings",
+        "diagnose": "features.anchors.upkeep:diagnose",
         "rebuild": "features.anchors.upkeep:rebuild",
     },
 )

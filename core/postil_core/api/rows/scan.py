@@ -17,7 +17,7 @@ FEATURE = Feature(
         repo_index_row("repo status", "indexing:status", "Show what the repository index holds."),
     ],
     hooks={
-        "findings": "features.capture.scan.upkeep:findings",
+        "diagnose": "features.capture.scan.upkeep:diagnose",
         "rebuild": "features.repo_index.indexing:rebuild",
         "scrub_files": "features.capture.scan.upkeep:scrub_files",
     },

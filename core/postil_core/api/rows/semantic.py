@@ -19,7 +19,7 @@ FEATURE = Feature(
     ],
     hooks={
         "after_write": "features.recall.semantic.background:after_write",
-        "findings": "features.recall.semantic.setup:findings",
+        "diagnose": "features.recall.semantic.setup:diagnose",
         "rebuild": "features.recall.semantic.setup:rebuild",
         "scrub_files": "features.recall.semantic.setup:scrub_files",
     },

@@ -15,7 +15,7 @@ FEATURE = Feature(
         row("watch mode", "mode:mode", "Show or set how your editors watch.", writes=True),
     ],
     hooks={
-        "findings": "features.capture.watch.upkeep:findings",
+        "diagnose": "features.capture.watch.upkeep:diagnose",
         "scrub_files": "features.capture.watch.upkeep:scrub_files",
     },
 )

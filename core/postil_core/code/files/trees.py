@@ -2,27 +2,21 @@
 
 import os
 import stat
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache
-from hashlib import blake2b
 from pathlib import Path, PurePosixPath
 from typing import Protocol, Self
 
-from postil_core.base.files import is_text, stamp_of
+from postil_core.base.files import is_text
 from postil_core.code.files.buffers import as_bytes
 from postil_core.code.files.file import File
 from postil_core.git.runner import Git
+from postil_core.git.snapshot import HEAD, INDEX, Snapshot
+from postil_core.git.status import PLAINLY
 
 # Of a larger file only the start is read, which is enough to know it again.
 _READ_BYTES = 16 * 1024 * 1024
 _FILES_KEPT = 256
-_FIELDS_BEFORE_PATH = {"1": 8, "u": 10}
-# Looking into a submodule would run the filters that its own config names.
-_PLAINLY = ("--no-renames", "--ignore-submodules=dirty")
-# Outside git nothing says what is ignored, and the folder may be somebody's whole home.
-_WALKED_FILES = 20_000
-_UNWALKED = frozenset({"node_modules", "target", "build", "dist", "vendor", "venv", "__pycache__"})
-
 # The anchors of one long file may come in several jobs, and it is parsed for the first alone.
 _latest = lru_cache(4)(File)
 
@@ -38,7 +32,9 @@ class LiveTree:
         self.root = root.resolve()
         self.buffers = buffers or {}
         self.git = Git(self.root)
-        self._stamps: dict[str, int] = {}
+        self.snapshot = Snapshot(self.root)
+        self._unfetched: set[str] = set()
+        self._submodules: dict[str, LiveTree] = {}
         self._read = lru_cache(_FILES_KEPT)(self._read_file)
         # Equal contents are one object, and so are parsed once, however many commits hold them.
         self.shared = lru_cache(_FILES_KEPT)(_latest)
@@ -49,40 +45,27 @@ class LiveTree:
 
     def __exit__(self, *_: object) -> None:
         self.git.close()
+        for submodule in self._submodules.values():
+            submodule.__exit__()
 
     def file(self, path: str) -> File | None:
         return self._read(path)
 
-    def stamp(self, path: str) -> int:
-        """From before the file was read, so that a write at the same time leaves a cache stale, never wrong."""
-        if path not in self._stamps:
-            self._stamps[path] = stamp_of(f"{self.root}/{path}")
-        return self._stamps[path]
+    def is_unfetched(self, path: str) -> bool:
+        """Whether there is such a file, but this clone lacks its text."""
+        return self.file(path) is None and path in self._unfetched
 
-    @cached_property
-    def state(self) -> str:
-        """The commit, a colon, and something that changes whenever any file does."""
-        listed = self.git.paths(
-            "status", "--porcelain=v2", "--branch", "--no-ahead-behind", "-uall", *_PLAINLY
-        )
-        commit = listed[0].removeprefix("# branch.oid ") if listed else ""
-        if listed is None:
-            paths = self.paths
-        else:
-            paths = [
-                row.split(" ", _FIELDS_BEFORE_PATH.get(row[0], 1))[-1] for row in listed if row[0] != "#"
-            ]
-        stamps = repr([(path, self.stamp(path)) for path in paths]).encode()
-        return f"{commit if commit.isalnum() else ''}:{blake2b(stamps, digest_size=8).hexdigest()}"
-
-    @cached_property
-    def fetch_records(self) -> list[str]:
-        """Files of git's own, which change when a fetch may have brought a commit that was missing."""
-        listed = self.git.output("rev-parse", "--git-path", "FETCH_HEAD", "--git-path", "shallow") or ""
-        return [os.path.relpath(self.root / path, self.root) for path in listed.splitlines()]
+    def inputs(self, names: Iterable[str]) -> dict[str, int]:
+        """For an answer that read these. A file that is not on disk may have come from git's index."""
+        found = self.snapshot.record(names)
+        if not all(found.values()) and self.snapshot.tree.may_be_sparse:
+            found |= self.snapshot.record([INDEX, *self.snapshot.tree.fetch_files()])
+        return found
 
     def is_folder(self, path: str) -> bool:
-        return is_inside(path) and os.path.isdir(self.root / path)  # noqa: PTH112
+        if not is_inside(path) or self.snapshot.stamp(path):
+            return is_inside(path) and os.path.isdir(self.root / path)  # noqa: PTH112
+        return path in self._folders_outside_checkout
 
     def modified_s(self, path: str) -> float:
         try:
@@ -92,7 +75,8 @@ class LiveTree:
 
     @cached_property
     def head(self) -> str | None:
-        return self.git.commit("HEAD")
+        self.snapshot.stamp(HEAD)
+        return self.git.commit(self.git.head)
 
     @cached_property
     def untracked(self) -> list[str]:
@@ -100,13 +84,31 @@ class LiveTree:
 
     @cached_property
     def paths(self) -> list[str]:
-        """Every file that is not ignored."""
+        """Every file that is not ignored, and not outside a sparse checkout: a search must not read those."""
         listed = self.git.paths("ls-files", "--cached", "--others", "--exclude-standard")
-        return list(dict.fromkeys([*(self._walk() if listed is None else listed), *self.buffers]))
+        found = dict.fromkeys([*(self.snapshot.tree.walk() if listed is None else listed), *self.buffers])
+        return [path for path in found if path not in self.outside_checkout]
+
+    @cached_property
+    def outside_checkout(self) -> Mapping[str, str]:
+        """The files that a sparse checkout leaves out, each with the id of its blob."""
+        self.snapshot.stamp(INDEX)
+        return self.git.outside_checkout() if self.snapshot.tree.may_be_sparse else {}
+
+    @cached_property
+    def _folders_outside_checkout(self) -> set[str]:
+        return folders_of(self.outside_checkout)
 
     def changed_since(self, commit: str) -> list[str]:
-        changed = self.git.paths("diff", "--name-only", *_PLAINLY, "--relative", commit, "--") or []
+        changed = self.git.paths("diff", "--name-only", *PLAINLY, "--relative", commit, "--") or []
         return list(dict.fromkeys([*changed, *self.untracked, *self.buffers]))
+
+    def submodule(self, folder: str) -> "LiveTree | None":
+        """None unless one is checked out there."""
+        inner = self.root / folder
+        if folder not in self._submodules and os.path.exists(inner / ".git") and inner.resolve() == inner:  # noqa: PTH110
+            self._submodules[folder] = LiveTree(inner)
+        return self._submodules.get(folder)
 
     def _read_file(self, path: str) -> File | None:
         data = self._saved(path)
@@ -115,12 +117,24 @@ class LiveTree:
         return None if data is None else self.shared(path, data)
 
     def _read_committed(self, commit: str, path: str) -> File | None:
-        data = self.git.read(commit, path) if is_inside(path) else None
-        return None if data is None else self.shared(path, data[:_READ_BYTES])
+        if not is_inside(path):
+            return None
+        if (data := self.git.read(commit, path)) is not None:
+            return self.shared(path, data[:_READ_BYTES])
+        for folder in sorted(folders_of([path])):
+            if (inner := self.submodule(folder)) and (
+                its := self.git.line("rev-parse", f"{commit}:./{folder}")
+            ):
+                file = inner.committed(its, path[len(folder) + 1 :])
+                return file and self.shared(path, file.data)
+        return None
 
     def _saved(self, path: str) -> bytes | None:
-        if not self.stamp(path):
-            return None
+        if not self.snapshot.stamp(path):
+            data = self.git.object(blob, "blob") if (blob := self.outside_checkout.get(path)) else None
+            if blob and data is None:
+                self._unfetched.add(path)
+            return data and data[:_READ_BYTES]
         try:
             # Neither an imported anchor nor a symbolic link may lead out of the project.
             target = (self.root / path).resolve()
@@ -133,16 +147,6 @@ class LiveTree:
         except (OSError, ValueError, RuntimeError):
             return None
 
-    def _walk(self) -> list[str]:
-        found: list[str] = []
-        for visited, (folder, folders, names) in enumerate(os.walk(self.root)):
-            folders[:] = sorted(name for name in folders if name[0] != "." and name not in _UNWALKED)
-            prefix = Path(folder).relative_to(self.root)
-            found += filter(is_text, ((prefix / name).as_posix() for name in names))
-            if len(found) + visited > _WALKED_FILES:
-                break
-        return found
-
 
 class CommitTree:
     def __init__(self, work: LiveTree, commit: str) -> None:
@@ -153,11 +157,18 @@ class CommitTree:
         return self._work.committed(self.commit, path)
 
 
+def folders_of(paths: Iterable[str]) -> set[str]:
+    """All that hold one of these files, at any depth, but for the root."""
+    inner = {path.rpartition("/")[0] for path in paths} - {""}
+    return inner | folders_of(inner) if inner else inner
+
+
 def is_inside(path: str) -> bool:
     return (
         bool(path)
         and is_text(path)
         and "\0" not in path
         and not path.startswith("/")
+        and not os.path.isabs(path)  # noqa: PTH117 - a drive on Windows
         and ".." not in PurePosixPath(path).parts
     )

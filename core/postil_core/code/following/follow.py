@@ -12,7 +12,7 @@ from postil_core.code.files.file import File, Spot
 from postil_core.code.files.trees import CommitTree, LiveTree, Tree
 from postil_core.code.following import passages, symbol_shapes, symbols, whole_files
 from postil_core.code.following.basis import Basis, Reach
-from postil_core.code.following.change import Change, Search
+from postil_core.code.following.tree_diff import Search, TreeDiff
 from postil_core.code.parsing.languages import language_for, missing_grammars
 from postil_core.model.anchor import Anchor, Location, Shape, Sighting, Written
 
@@ -30,7 +30,7 @@ class _Matcher(Protocol):
     def in_place(self, seen: Sighting, shape: Shape, file: File, /) -> Spot | None: ...
 
     def elsewhere(
-        self, seen: Sighting, shape: Shape, change: Change, may_hold: Callable[[str], bool], /
+        self, seen: Sighting, shape: Shape, change: TreeDiff, may_hold: Callable[[str], bool], /
     ) -> Search: ...
 
 
@@ -53,7 +53,8 @@ class Follower:
         anchor = self.grounded(anchor, basis)
         versions = anchor.versions
         basis.add(Reach.FILES, *(seen.path for seen in versions))
-        if versions[0].symbol and language_for(versions[0].path) in missing_grammars():
+        lacks_grammar = versions[0].symbol and language_for(versions[0].path) in missing_grammars()
+        if lacks_grammar or self.tree.is_unfetched(versions[0].path):
             return Found(_detached(versions[0]).location.model_copy(update={"state": "unknown"}))
         if anchor.shape is None and not anchor.confirmed:
             found = self._by_name(anchor)
@@ -112,9 +113,10 @@ class Follower:
     def _by_name(self, anchor: Anchor) -> Found:
         """A folder or a pattern has no code to compare. Nor has code that was only named, so is not fresh."""
         if anchor.glob:
-            match = next(filter(globs.matcher(anchor.path), self.tree.paths), None)
-            file = self.tree.file(match) if match else None
-            return Found(Location(state="fresh", path=anchor.path), Spot(file)) if file else _detached(anchor)
+            matches, fresh = globs.matcher(anchor.path), Location(state="fresh", path=anchor.path)
+            if file := next(filter(None, map(self.tree.file, filter(matches, self.tree.paths))), None):
+                return Found(fresh, Spot(file))
+            return Found(fresh) if any(map(matches, self.tree.outside_checkout)) else _detached(anchor)
         if self.tree.is_folder(anchor.path):
             return Found(Location(state="fresh", path=anchor.path))
         if anchor.written:
@@ -184,7 +186,7 @@ class Follower:
                 return spot, None
         return None, None
 
-    def _take_step(self, seen: Sighting, shape: Shape, change: Change, basis: Basis) -> Spot | None:
+    def _take_step(self, seen: Sighting, shape: Shape, change: TreeDiff, basis: Basis) -> Spot | None:
         # Lines that drift a little at a time are known by their last version, and not by their first.
         if spot := _in_place(seen, shape, change.after):
             return spot
@@ -208,14 +210,14 @@ class Follower:
 
     def _rest_on_history(self, seen: Sighting, basis: Basis) -> None:
         is_missing = seen.commit and not self._stored_commit(seen.commit)
-        basis.add(Reach.HISTORY, *(self.tree.fetch_records if is_missing else ()))
+        basis.add(Reach.HISTORY, *(self.tree.snapshot.tree.fetch_files() if is_missing else ()))
 
     def _rivals(self, seen: Sighting, shape: Shape, since: str) -> set[str]:
         """The files that changed after a commit and hold something like the code."""
         changes = self._recent(self.base(seen, shape), since)
         return {path for change in changes for path in self._compare(seen, shape, change).paths}
 
-    def _compare(self, seen: Sighting, shape: Shape, change: Change) -> Search:
+    def _compare(self, seen: Sighting, shape: Shape, change: TreeDiff) -> Search:
         # Git cannot tell what was uncommitted at the time, but a file not written since has received nothing.
         since_s = 0.0
         if seen.seen and seen.commit == self.tree.head and self.tree.file(seen.path):
@@ -233,22 +235,22 @@ class Follower:
         commit = self._commit_before(seen.seen)
         return commit if commit and _in_place(seen, shape, CommitTree(self.tree, commit)) else None
 
-    def _find_change(self, before: str | None, after: str | None) -> Change:
+    def _find_change(self, before: str | None, after: str | None) -> TreeDiff:
         """From one commit to another, or to the work tree."""
         if before is None:
-            return Change(None, self.tree, self.tree.paths)
+            return TreeDiff(None, self.tree, self.tree.paths)
         earlier = CommitTree(self.tree, before)
         if after is None:
-            return Change(earlier, self.tree, self.tree.changed_since(before), before == self.tree.head)
+            return TreeDiff(earlier, self.tree, self.tree.changed_since(before), before == self.tree.head)
         paths = self.tree.git.paths("diff", "--name-only", "--no-renames", "--relative", before, after, "--")
-        return Change(earlier, CommitTree(self.tree, after), paths or [], is_one_step=True)
+        return TreeDiff(earlier, CommitTree(self.tree, after), paths or [], is_one_step=True)
 
-    def _find_recent(self, base: str | None, since: str) -> list[Change]:
+    def _find_recent(self, base: str | None, since: str) -> list[TreeDiff]:
         """As on disk; and as committed, since an edit that is undone leaves no sign in git."""
         head, before = self.tree.head or since, CommitTree(self.tree, base) if base else None
         touched = self._touched_since(since) if since != head else None
         paths = sorted({*self._change(head, None).paths, *(touched or ())})
-        return [Change(before, after, paths) for after in (self.tree, CommitTree(self.tree, head)) if paths]
+        return [TreeDiff(before, after, paths) for after in (self.tree, CommitTree(self.tree, head)) if paths]
 
 
 def sight(spot: Spot, commit: str | None) -> Sighting:

@@ -5,20 +5,20 @@ from collections import defaultdict
 from functools import lru_cache
 
 from postil_core.code.files.file import File
-from postil_core.code.following.change import Change
+from postil_core.code.following.tree_diff import TreeDiff
 from postil_core.code.parsing.definitions import Definition
 
 _words = lru_cache(maxsize=32)(File.words)
 
 
-def refers_to(path: str, file: File, definition: Definition, change: Change) -> bool:
+def refers_to(path: str, file: File, definition: Definition, change: TreeDiff) -> bool:
     """Whether it names that definition's file or class, as it would to import, call or extend it."""
     names = {posixpath.basename(file.path).partition(".")[0], definition.symbol.partition(".")[0]}
     home = change.after.file(path)
     return bool(home and names & _words(home))
 
 
-def calls_instead(path: str, old_name: str, new_name: str, change: Change) -> bool:
+def calls_instead(path: str, old_name: str, new_name: str, change: TreeDiff) -> bool:
     """Whether one of its functions stopped using the one name, and began to use the other."""
     if not change.is_one_step or not (earlier := change.earlier(path)):
         return False

@@ -7,8 +7,8 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from postil_core.code.files.file import File, Spot
-from postil_core.code.following.change import Change, Search
 from postil_core.code.following.sketch import MAX_TOKENS, label, mark, pack, shortened, similarity, unpack
+from postil_core.code.following.tree_diff import Search, TreeDiff
 from postil_core.code.parsing.tokens import digest_of
 from postil_core.model.anchor import Shape, Sighting
 
@@ -81,7 +81,7 @@ def in_place(seen: Sighting, shape: Shape, file: File) -> Spot | None:
     return _spot(file, stream, fit) if fit else None
 
 
-def elsewhere(seen: Sighting, shape: Shape, change: Change, may_hold: Callable[[str], bool]) -> Search:
+def elsewhere(seen: Sighting, shape: Shape, change: TreeDiff, may_hold: Callable[[str], bool]) -> Search:
     """The one other file that has the passage now, and did not have it before."""
     body, before, after = unpack(shape.sketch), unpack(shape.before), unpack(shape.after)
     found = []

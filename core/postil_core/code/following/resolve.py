@@ -2,24 +2,22 @@
 
 import json
 import random
-import threading
-import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from postil_core.code.files.trees import LiveTree
+from postil_core.base.pacing import collect_until
+from postil_core.code.files.trees import LiveTree, is_inside
 from postil_core.code.following.basis import Basis, Reach
+from postil_core.code.parsing.languages import INSTALL_GRAMMARS, language_for, missing_grammars
+from postil_core.git.snapshot import ALL_FILES, HEAD, NEVER
 from postil_core.model.anchor import Anchor, AnchorState, Location
 
 if TYPE_CHECKING:
     from postil_core.code.files.file import Spot
     from postil_core.code.following.follow import Follower
     from postil_core.code.suspicion.reason import Reason
-
-GRACE_S = 1.0
-"""How long after a deadline the search in hand is waited for."""
 
 
 class Placed(NamedTuple):
@@ -51,6 +49,11 @@ class Placed(NamedTuple):
         return bool(self.reasons)
 
     @property
+    def is_whole(self) -> bool:
+        """Whether it is on a file, a folder or a pattern."""
+        return self.line is None and not self.symbol
+
+    @property
     def is_alarm(self) -> bool:
         return self.suspect or self.state == "detached"
 
@@ -68,21 +71,24 @@ class Placed(NamedTuple):
 
 
 class Entry(NamedTuple):
-    """Where the anchors of one revision are. It holds while these files keep their stamps.
-
-    One that took a search also has the state of the work tree; or only its start, the commit, if that is enough.
-    """
+    """Where the anchors of one revision are. It holds while its inputs do."""
 
     rev: str
     places: Sequence[Placed] = ()
-    stamps: Mapping[str, int] = {}
-    tree_state: str | None = None
+    inputs: Mapping[str, int] = {}
+    commit: str | None = None
+    """HEAD at the time, if the answer took more than its own files."""
     reach: Reach = Reach.FILES
 
     @property
-    def is_put_off(self) -> bool:
+    def timed_out(self) -> bool:
         """Whether a deadline came before its search."""
-        return _NO_STAMP in self.stamps.values()
+        return NEVER in self.inputs.values()
+
+    @property
+    def paths(self) -> list[str]:
+        """Those of its inputs that are files of the work tree."""
+        return list(filter(is_inside, self.inputs))
 
 
 class Task(NamedTuple):
@@ -101,31 +107,19 @@ class Job(NamedTuple):
 
 
 def resolve(job: Job) -> list[Entry]:
-    is_timed = job.deadline is not None
-    done = _as_many_as_time_allows(job, job.deadline) if job.deadline is not None and job.tasks else {}
-    with LiveTree(job.root, job.buffers) as tree:
-        resolver = Resolver(tree)
-        return [done.get(at) or resolver.entry(task, is_late=is_timed) for at, task in enumerate(job.tasks)]
-
-
-def _as_many_as_time_allows(job: Job, deadline: float) -> dict[int, Entry]:
-    """In a thread that can be left behind, since one search may outlast the time for all."""
-    done: dict[int, Entry] = {}
-    # From anywhere, or such a search would hold up the same others at every call.
-    first = random.randrange(len(job.tasks))
-
-    def work() -> None:
+    def searched() -> Iterator[tuple[int, Entry]]:
+        # From anywhere, or one slow search would hold up the same others at every call.
+        first = random.randrange(len(job.tasks))
         with LiveTree(job.root, job.buffers) as tree:
             resolver = Resolver(tree)
             for at in (*range(first, len(job.tasks)), *range(first)):
-                if time.time() > deadline:
-                    return
-                done[at] = resolver.entry(job.tasks[at])
+                yield at, resolver.entry(job.tasks[at])
 
-    thread = threading.Thread(target=work, daemon=True)
-    thread.start()
-    thread.join(max(0.0, deadline + GRACE_S - time.time()))
-    return dict(done)
+    is_timed = job.deadline is not None
+    done = dict(collect_until(job.deadline, searched())) if is_timed and job.tasks else {}
+    with LiveTree(job.root, job.buffers) as tree:
+        resolver = Resolver(tree)
+        return [done.get(at) or resolver.entry(task, is_late=is_timed) for at, task in enumerate(job.tasks)]
 
 
 class Resolver:
@@ -141,13 +135,18 @@ class Resolver:
     def entry(self, task: Task, *, is_late: bool = False) -> Entry:
         anchors = [Anchor.model_validate(each) for each in json.loads(task.anchors_json)]
         if is_late and not all(map(self._in_untouched_file, anchors)):
-            return _put_off(task, anchors)
+            return _timed_out(task, anchors)
         if task.earlier and self._still_holds(task.earlier, anchors):
-            return task.earlier._replace(tree_state=self._state(task.earlier.reach))
+            return self._entry(task.rev, task.earlier.places, _basis_of(task.earlier))
         basis = Basis({seen.path for anchor in anchors for seen in anchor.versions})
         places = [self._place(anchor, anchors, task.note, basis) for anchor in anchors]
-        stamps = {path: self._tree.stamp(path) for path in sorted(basis.paths)}
-        return Entry(task.rev, places, stamps, self._state(basis.reach), basis.reach)
+        return self._entry(task.rev, places, basis)
+
+    def _entry(self, rev: str, places: Sequence[Placed], basis: Basis) -> Entry:
+        beyond = {Reach.FILES: [], Reach.HISTORY: [HEAD]}.get(basis.reach, [ALL_FILES])
+        commit = self._tree.head if beyond else None
+        paths = sorted({*basis.paths, *(place.path for place in places)})
+        return Entry(rev, places, self._tree.inputs([*paths, *beyond]), commit, basis.reach)
 
     def _place(self, anchor: Anchor, anchors: list[Anchor], note: str, basis: Basis) -> Placed:
         if location := self._in_untouched_file(anchor):
@@ -157,15 +156,13 @@ class Resolver:
         return Placed.of(anchor, location, [reason.text for reason in reasons])
 
     def _still_holds(self, entry: Entry, anchors: list[Anchor]) -> bool:
-        if not entry.tree_state or any(self._tree.stamp(path) != was for path, was in entry.stamps.items()):
+        """Whether a search that went beyond its own files would come out the same, though others have changed."""
+        basis = _basis_of(entry)
+        if not entry.commit or not self._tree.snapshot.holds(
+            {name: entry.inputs[name] for name in basis.paths}
+        ):
             return False
-        commit = entry.tree_state.partition(":")[0]
-        return self.follower.still_holds(anchors, Basis(set(entry.stamps), entry.reach), commit)
-
-    def _state(self, reach: Reach) -> str | None:
-        if reach == Reach.FILES:
-            return None
-        return f"{self._tree.head}:" if reach == Reach.HISTORY and self._tree.head else self._tree.state
+        return self.follower.still_holds(anchors, basis, entry.commit)
 
     def reasons(self, note: str, anchor: Anchor, anchors: list[Anchor], spot: "Spot") -> "list[Reason]":
         """For a changed one of a note's anchors. Among several, a link answers for its own sentences."""
@@ -186,13 +183,26 @@ class Resolver:
         return None
 
 
-def _put_off(task: Task, anchors: list[Anchor]) -> Entry:
+def why_unknown(name: str, anchor: Anchor) -> str:
+    """For an anchor that was looked for and is unknown: the cause, and the remedy."""
+    if anchor.symbol and language_for(anchor.path) in missing_grammars():
+        return f"The note {name} cannot be checked, since there is no grammar here for this file. {INSTALL_GRAMMARS}"
+    if anchor.written and anchor.written.is_unseen and not anchor.written.commit:
+        remedy = f"Run `git fetch --unshallow`, or give it one with `postil confirm {name}`."
+        return f"The note {name} has no `seen` line, and history does not reach its commit. {remedy}"
+    cause = "this file is outside the sparse checkout and was not fetched"
+    return f"The note {name} cannot be checked, since {cause}. Add it with `git sparse-checkout add`."
+
+
+def _basis_of(entry: Entry) -> Basis:
+    return Basis(entry.inputs.keys() - {HEAD, ALL_FILES}, entry.reach)
+
+
+def _timed_out(task: Task, anchors: list[Anchor]) -> Entry:
     """Where it was last found, under stamps that no file has, so that the next look takes it up."""
     last = task.earlier.places if task.earlier and task.earlier.places else list(map(Placed.unknown, anchors))
     places = [place._replace(state="unknown", reasons=()) for place in last]
-    return Entry(task.rev, places, {place.path: _NO_STAMP for place in places})
+    return Entry(task.rev, places, {place.path: NEVER for place in places})
 
 
-# `hash` never gives it.
-_NO_STAMP = -1
 _POSITION = {"path", "line", "symbol", "last_line"}

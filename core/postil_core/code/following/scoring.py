@@ -6,11 +6,11 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from postil_core.code.files.file import File
-from postil_core.code.following.change import Change
 from postil_core.code.following.left_behind import calls_instead, refers_to
 from postil_core.code.following.peers import name_parts, only_in, peers, sketch
 from postil_core.code.following.sketch import evidence, label, mark, shortened, similarity, unpack
 from postil_core.code.following.symbol_shapes import is_same, neighbours, shape_of, siblings_in
+from postil_core.code.following.tree_diff import TreeDiff
 from postil_core.code.parsing.definitions import Definition
 from postil_core.code.parsing.documentation import documentation
 from postil_core.model.anchor import Shape, Sighting
@@ -46,7 +46,7 @@ class Scored(NamedTuple):
     definition: Definition
 
 
-def score_of(seen: Sighting, shape: Shape, file: File, definition: Definition, change: Change) -> float:
+def score_of(seen: Sighting, shape: Shape, file: File, definition: Definition, change: TreeDiff) -> float:
     old_owner, _, old_name = (seen.symbol or "").rpartition(".")
     likeness = evidence(unpack(shape.sketch), sketch(definition))
     if likeness < 0.25 and definition.name != old_name and len(shape.sketch) > 16:
@@ -87,7 +87,7 @@ def score_of(seen: Sighting, shape: Shape, file: File, definition: Definition, c
     )
 
 
-def has_better_origin(seen: Sighting, scored: Scored, change: Change) -> bool:
+def has_better_origin(seen: Sighting, scored: Scored, change: TreeDiff) -> bool:
     """Whether it is more like another definition that went away."""
     score, file, new = scored
     for path in {seen.path, file.path, change.predecessor(file.path) or file.path}:
@@ -113,7 +113,7 @@ def has_better_origin(seen: Sighting, scored: Scored, change: Change) -> bool:
     return False
 
 
-def _at_most(earlier: File, gone: Definition, file: File, new: Definition, change: Change) -> float:
+def _at_most(earlier: File, gone: Definition, file: File, new: Definition, change: TreeDiff) -> float:
     """Far cheaper than the score."""
     return (
         _weighed(evidence(sketch(gone), sketch(new)))
@@ -129,7 +129,7 @@ def _is_function(file: File, symbol: str) -> bool:
     return any(group(definition.kind) == "function" for definition in file.by_symbol.get(symbol, []))
 
 
-def _said_before(seen: Sighting, change: Change) -> str:
+def _said_before(seen: Sighting, change: TreeDiff) -> str:
     earlier = change.earlier(seen.path) if change.is_one_step else None
     if not earlier or not (namesakes := earlier.by_symbol.get(seen.symbol or "")):
         return ""

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from itertools import takewhile
 
 from postil_core.code.files.file import File, Spot
-from postil_core.code.following.change import Change, Search
 from postil_core.code.following.peers import only_in, peers, sketch
 from postil_core.code.following.scoring import Scored, group, has_better_origin, name_likeness, score_of
 from postil_core.code.following.sketch import label, mark, similarity, unpack
 from postil_core.code.following.symbol_shapes import is_same, neighbours, siblings_in
+from postil_core.code.following.tree_diff import Search, TreeDiff
 from postil_core.code.parsing.definitions import Definition
 from postil_core.code.parsing.languages import family_of, language_for
 from postil_core.model.anchor import Shape, Sighting
@@ -57,7 +57,7 @@ def has_come_back(seen: Sighting, shape: Shape, definition: Definition) -> bool:
     return definition.symbol == seen.symbol or (is_distinctive and is_same(seen, shape, definition))
 
 
-def elsewhere(seen: Sighting, shape: Shape, change: Change, may_hold: Callable[[str], bool]) -> Search:
+def elsewhere(seen: Sighting, shape: Shape, change: TreeDiff, may_hold: Callable[[str], bool]) -> Search:
     """The one new definition that is clearly this one, and is not more like another that went away."""
     language = language_for(seen.path)
 
@@ -93,7 +93,7 @@ def elsewhere(seen: Sighting, shape: Shape, change: Change, may_hold: Callable[[
     )
 
 
-def _bar(seen: Sighting, scored: Scored, change: Change) -> float:
+def _bar(seen: Sighting, scored: Scored, change: TreeDiff) -> float:
     if change.is_one_step:
         return _BAR_IN_ONE_STEP
     # In the file that was seen, the anchor's own list of siblings says what is new.

@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from postil_core.base.limits import PARSED_SOURCE_BYTES
 from postil_core.code.files.file import File, Spot
-from postil_core.code.following.change import Change, Search
 from postil_core.code.following.sketch import evidence, pack, sketch_of, unpack
+from postil_core.code.following.tree_diff import Search, TreeDiff
 from postil_core.code.parsing.tokens import digest_of
 from postil_core.model.anchor import Shape, Sighting
 
@@ -28,7 +28,7 @@ def in_place(_seen: Sighting, _shape: Shape, file: File) -> Spot:
     return Spot(file)
 
 
-def elsewhere(seen: Sighting, shape: Shape, change: Change, may_hold: Callable[[str], bool]) -> Search:
+def elsewhere(seen: Sighting, shape: Shape, change: TreeDiff, may_hold: Callable[[str], bool]) -> Search:
     sketch, name = unpack(shape.sketch), posixpath.basename(seen.path)
 
     def allowed(path: str) -> bool:

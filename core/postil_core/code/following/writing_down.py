@@ -13,6 +13,7 @@ from postil_core.code.following.written import (
     mark_of,
     place_of,
 )
+from postil_core.git.authorship import shallow_edges
 from postil_core.model.anchor import Anchor, Location
 from postil_core.model.place import TypedPlace
 
@@ -37,6 +38,11 @@ def _one(follower: Follower, anchor: Anchor, follows_moves: bool) -> tuple[str, 
     at, spot = follower.follow(anchor)
     if anchor.glob or tree.is_folder(anchor.path):
         return str(place), NO_MARK
+    seen = follower.grounded(anchor)
+    if follows_moves and seen.path != anchor.path and seen.commit == tree.head and shallow_edges(tree.root):
+        spot = (
+            None  # Only its name and its mark lead to that file, so it may be a twin that was always there.
+        )
     is_fresh = spot is not None and at.state == "fresh"
     mark = mark_of(spot) if spot and is_fresh else _old_mark(follower, anchor)
     if not spot or (anchor.written and not follows_moves and not is_fresh):

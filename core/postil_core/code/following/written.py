@@ -150,13 +150,17 @@ def _commits_to_try(
     """Each with the places that the note had then, which `check --fix` may have rewritten since."""
 
     def changing(path: str) -> Iterator[str]:
-        yield from (tree.git.output("rev-list", f"-{_COMMITS_TRIED}", "HEAD", "--", path) or "").split()
+        yield from (
+            tree.git.output("rev-list", f"-{_COMMITS_TRIED}", tree.git.head, "--", path) or ""
+        ).split()
 
     def fetched() -> Iterator[str]:
         yield from shallow_edges(tree.root)[:_COMMITS_TRIED]
 
     tried: set[str] = set()
-    for commit in chain([written.commit, tree.head], changing(written.note), fetched(), changing(place.path)):
+    for commit in chain(
+        [written.commit, written.base, tree.head], changing(written.note), fetched(), changing(place.path)
+    ):
         if commit and commit not in tried:
             tried.add(commit)
             head = decode_text(tree.git.read(commit, written.note) or b"", "replace").partition("\n---")[0]

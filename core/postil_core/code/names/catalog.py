@@ -9,21 +9,19 @@ from functools import lru_cache
 from pathlib import Path
 from posixpath import basename, dirname
 
-from postil_core.base.files import stamp_of
 from postil_core.base.limits import PARSED_SOURCE_BYTES
 from postil_core.code.files.trees import LiveTree
 from postil_core.code.names.candidates import possibly_defined
 from postil_core.code.names.manifests import ancestors
 from postil_core.code.names.modules import Modules
 from postil_core.code.parsing.languages import language_for
+from postil_core.git.snapshot import RELIST_S, Inputs, Snapshot, Throttle
 
 # About what it costs to read one file's lines. Once asking git has cost as much as reading all, all are read.
 _READ_S = 0.001
 _FILES_READ_WITHOUT_GIT = 2000
 # Git reads every file, data too, once for each word.
 _WORDS_ASKED_OF_GIT = 8
-# No stamp tells of a new file in a folder that held none.
-_LIST_AGAIN_S = 60
 _MANIFESTS = re.compile(r"Cargo\.toml|go\.mod|package\.json|[tj]sconfig.*\.json|\.gitignore")
 
 
@@ -35,8 +33,8 @@ class Catalog:
         self._has_read_all = False
         self._searching_s = 0.0
         self._jobs = 0
-        self._listed_at = 0.0
-        self._layout: dict[str, int] = {}
+        self._listing = Throttle(at_least_s=RELIST_S)
+        self._layout: Inputs | None = None
         self._stamps: dict[str, int] | None = None
         self._paths: list[str] = []
         self._modules: Modules | None = None
@@ -86,20 +84,21 @@ class Catalog:
             self._searching_s += time.monotonic() - started
 
     def _sweep(self, tree: LiveTree) -> None:
-        def stamps_of(paths: Iterable[str]) -> dict[str, int]:
-            return {path: stamp_of(f"{tree.root}/{path}") for path in paths}
-
-        sources: Iterable[str] = self._stamps or {}
-        is_old = self._stamps is None or time.monotonic() - self._listed_at > _LIST_AGAIN_S
-        if (layout := stamps_of(self._layout)) != self._layout or is_old:
-            self._paths, self._modules, self._listed_at = LiveTree(tree.root).paths, None, time.monotonic()
-            folders = {
-                folder for inner in set(map(dirname, self._paths)) for folder in (inner, *ancestors(inner))
-            }
-            manifests = [path for path in self._paths if _MANIFESTS.fullmatch(basename(path))]
-            self._layout = stamps_of(["", *folders, *manifests]) | layout
-            sources = filter(_may_be_source, self._paths)
-        earlier, self._stamps = self._stamps, stamps_of(sources)
+        snapshot, sources = Snapshot(tree.root), list(self._stamps or ())
+        if not snapshot.holds(self._layout) or self._listing.is_due("idle"):
+            snapshot.record(self._layout or ())
+            with self._listing.looking():
+                paths = LiveTree(tree.root).paths
+                folders = {
+                    folder for inner in set(map(dirname, paths)) for folder in (inner, *ancestors(inner))
+                }
+                layout = snapshot.record(
+                    ["", *folders, *(p for p in paths if _MANIFESTS.fullmatch(basename(p)))]
+                )
+                sources = list(filter(_may_be_source, paths))
+            if (paths, layout) != (self._paths, self._layout):
+                self._paths, self._layout, self._modules = paths, layout, None
+        earlier, self._stamps = self._stamps, snapshot.record(sources)
         if earlier is None:
             self._searched.clear()
         elif self._searched and earlier != self._stamps:

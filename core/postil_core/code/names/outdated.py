@@ -209,7 +209,7 @@ class Outdated:
 
     @cached_property
     def _now(self) -> _Paths:
-        return _Paths([path for path in self._tree.paths if self._tree.stamp(path)])
+        return _Paths([*filter(self._tree.snapshot.stamp, self._tree.paths), *self._tree.outside_checkout])
 
     @cached_property
     def _sources(self) -> list[str]:

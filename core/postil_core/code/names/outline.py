@@ -8,11 +8,11 @@ from pathlib import Path
 from posixpath import dirname
 from typing import TYPE_CHECKING
 
-from postil_core.base.files import stamp_of
 from postil_core.code.files.file import File
 from postil_core.code.files.trees import LiveTree
 from postil_core.code.names.meaning import Meaning
 from postil_core.code.names.uses import Use
+from postil_core.git.snapshot import Inputs, Snapshot
 
 if TYPE_CHECKING:
     from postil_core.code.names.finder import Finder
@@ -28,15 +28,12 @@ class Outline:
     words: frozenset[str]
     resolved: frozenset[str]
     """The words that were followed beyond the file."""
-    stamps: Mapping[str, int]
-    """Of the other files that were read for it, and of its folder."""
+    inputs: Inputs
+    """The other files that were read for it, and its folder."""
 
-    def holds(self, noted: Set[str], root: Path | None) -> bool:
-        """Whether it is still right, for the same text. Other files are looked at only if there is a root."""
-        is_whole = self.words & noted <= self.resolved
-        return is_whole and not (
-            root and any(stamp_of(f"{root}/{p}") != was for p, was in self.stamps.items())
-        )
+    def holds(self, noted: Set[str], snapshot: Snapshot | None) -> bool:
+        """Whether it is still right, for the same text. Other files are looked at only if there is a snapshot."""
+        return self.words & noted <= self.resolved and (not snapshot or snapshot.holds(self.inputs))
 
     def meaning_of(self, use: Use) -> Meaning | None:
         """None in a comment or a string. The line may have been edited since, so the nearest such word counts."""
@@ -78,9 +75,9 @@ def outline_of(tree: LiveTree, finder: "Finder", file: File, noted: Set[str]) ->
             meaning = meaning._replace(role="overload" if is_shared else "definition")
         if text.isidentifier():
             lines.setdefault(line, []).append(f"{column} {text} {numbers.setdefault(meaning, len(numbers))}")
-    stamps = {path: tree.stamp(path) for path in (dirname(file.path), *finder.read) if path != file.path}
+    inputs = tree.inputs({dirname(file.path), *finder.read} - {file.path})
     joined = {line: " ".join(each) for line, each in lines.items()}
-    return Outline(joined, list(numbers), vocabulary, vocabulary & noted, stamps)
+    return Outline(joined, list(numbers), vocabulary, vocabulary & noted, inputs)
 
 
 @lru_cache(maxsize=8)

@@ -14,6 +14,7 @@ from postil_core.engine.in_place.kinds import Kind, Listing
 from postil_core.formats import document_kinds as kinds
 from postil_core.formats.document_kinds import Role
 from postil_core.git.runner import Git
+from postil_core.git.snapshot import INDEX
 from postil_core.git.worktree import find_work_tree
 
 _PATTERNS = [f":(icase)*{end}" for end in (*kinds.TEXT_SUFFIXES, "rules", "memory.json", "memory.jsonl")]
@@ -41,25 +42,20 @@ def documents_in(root: Path, listed: list[str], settings: RepoSettings) -> dict[
 
 def _listing(root: Path) -> Listing:
     git_dir = find_work_tree(root).git_dir
-    telltales = [
-        FILE_NAME,
-        *kinds.ROOT_FILES,
-        *kinds.TOOL_FOLDERS,
-        *([f"{git_dir}/index"] if git_dir else []),
-    ]
+    inputs = [FILE_NAME, INDEX, *kinds.ROOT_FILES, *kinds.TOOL_FOLDERS]
     try:
         settings = load_settings(root)
     except RefusedError:  # It may leave some out. `doctor` says what is wrong with it.
-        return Listing({}, telltales)
+        return Listing({}, inputs)
     # Outside git the folder may be somebody's whole home, which no read should walk.
     asked = ("ls-files", "-zco", "--exclude-standard", "--", *_PATTERNS)
     listed = (git_dir and Git(root).output(*asked, patterns=True)) or ""
     found = documents_in(root, listed.split("\0")[:-1], settings)
     for path, role in found.items():
         # An edit may bring an include. Source folders change too often to be watched for a new file.
-        telltales += [path] if role.kind in ("instructions", "rules") else []
-        telltales += [posixpath.dirname(path)] if role.kind in ("rules", "decision") and "/" in path else []
-    return Listing(dict(found), list(dict.fromkeys(telltales)))
+        inputs += [path] if role.kind in ("instructions", "rules") else []
+        inputs += [posixpath.dirname(path)] if role.kind in ("rules", "decision") and "/" in path else []
+    return Listing(dict(found), list(dict.fromkeys(inputs)))
 
 
 def _role(path: str, settings: RepoSettings) -> Role | None:

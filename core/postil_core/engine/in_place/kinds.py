@@ -2,12 +2,15 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
 from postil_core.formats.document_kinds import Role
+from postil_core.git.runner import Git
+from postil_core.git.snapshot import INDEX
+from postil_core.git.worktree import find_work_tree
 from postil_core.model.origin import Origin
 
 NOTES = ".postil/notes"
@@ -15,8 +18,10 @@ NOTES = ".postil/notes"
 
 class Listing(NamedTuple):
     files: dict[str, Role | None]
-    telltales: list[str]
-    """Files and folders of which one changes when the list may have. All are from the root."""
+    inputs: list[str]
+    """Files and folders of which one changes when the list may have, as a Snapshot names them."""
+    blobs: Mapping[str, str] = {}
+    """For the files that a sparse checkout leaves out, the ids under which git has them."""
 
 
 class Kind(NamedTuple):
@@ -45,6 +50,10 @@ def is_note_name(name: str) -> bool:
     return not re.search(r"(?i)(?:^|/)(?:\.|readme$)", name) and name.isprintable()
 
 
+def is_note(path: str) -> bool:
+    return path.startswith(f"{NOTES}/") and path.lower().endswith(".md") and is_note_name(note_name(path))
+
+
 def _notes(root: Path) -> Listing:
     paths, folders = [], [".postil"]
     pending = [] if any((root / each).is_symlink() for each in (".postil", NOTES)) else [NOTES]
@@ -58,9 +67,13 @@ def _notes(root: Path) -> Listing:
             path = f"{folder}/{entry.name}"
             if entry.is_dir(follow_symlinks=False):
                 pending.append(path)
-            elif path.lower().endswith(".md") and is_note_name(note_name(path)):
+            elif is_note(path):
                 paths.append(path)
-    return Listing(dict.fromkeys(paths), folders)
+    if not (tree := find_work_tree(root)).may_be_sparse:
+        return Listing(dict.fromkeys(paths), folders)
+    left_out = Git(root).outside_checkout(NOTES)
+    blobs = {path: blob for path, blob in left_out.items() if is_note(path) and not (root / path).exists()}
+    return Listing(dict.fromkeys([*paths, *blobs]), [*folders, INDEX, *tree.fetch_files()], blobs)
 
 
 SHARED = Kind("shared", NOTES, _notes, "postil_core.engine.in_place.notes:read_note")

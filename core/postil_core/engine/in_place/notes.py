@@ -3,7 +3,7 @@
 from itertools import chain, repeat
 from typing import cast, get_args
 
-from postil_core.base import clock
+from postil_core.base import clock, limits
 from postil_core.base.errors import RefusedError
 from postil_core.base.files import decode_text
 from postil_core.base.secrets import find_secrets
@@ -35,10 +35,10 @@ def read_note(file: RepositoryFile) -> Read:
         return [], [file.problem(line, message)]
 
 
-def read_as(path: str, data: bytes) -> Read:
-    """What these bytes would be as a note, whatever its history."""
-    file = RepositoryFile(path, decode_text(data, "replace"), "shared", "", clock.stamp(), Authorship(), "")
-    return read_note(file)
+def read_as(path: str, data: bytes, git: Authorship | None = None) -> Read:
+    """What these bytes would be as a note."""
+    text = decode_text(data[: limits.CONTENT_BYTES + 1], "replace")
+    return read_note(RepositoryFile(path, text, "shared", "", clock.stamp(), git or Authorship(), ""))
 
 
 def _memory(file: RepositoryFile, note: SharedNote) -> Memory:

@@ -3,7 +3,8 @@
 import os
 import pkgutil
 import stat
-from collections.abc import Mapping
+from collections.abc import Sequence
+from contextlib import closing
 from datetime import UTC, datetime
 from hashlib import sha256
 from pathlib import Path
@@ -14,6 +15,8 @@ from postil_core.base.files import decode_text, is_binary
 from postil_core.engine.in_place.kinds import Kind, id_in_place
 from postil_core.formats.document_kinds import Role
 from postil_core.git.authorship import Authorship, authorship
+from postil_core.git.runner import Git
+from postil_core.git.snapshot import NEVER
 from postil_core.model.finding import FileProblem
 from postil_core.model.memory import Memory
 from postil_core.model.origin import TEXT_REV_CHARS, InFile, Origin
@@ -56,43 +59,64 @@ class RepositoryFile(NamedTuple):
 Read = tuple[list[Memory], list[FileProblem]]
 
 
-def read_files(
-    root: Path, scope: str, kind: Kind, files: Mapping[str, tuple[int, Role | None]], history: str
-) -> list[FileRows]:
+_UNFETCHED = "It is outside the sparse checkout, and was not fetched. Run `git sparse-checkout add .postil`."
+
+
+class ToRead(NamedTuple):
+    path: str
+    stamp: int
+    role: Role | None
+    blob: str | None
+    """Its id in git, if a sparse checkout leaves it out."""
+
+
+def read_files(root: Path, scope: str, kind: Kind, files: Sequence[ToRead], history: str) -> list[FileRows]:
     """A file that cannot be read has a problem in place of its memories, and spoils no other."""
-    read, authors = pkgutil.resolve_name(kind.reader), authorship(root, files)
-    rows = []
-    for path, (stamp, role) in files.items():
-        git = authors[path]
-        found: Read = [], []
-        try:
-            text, modified_s = _text_of(root, path)
-        except _UnreadableError as error:
-            found[1].append(FileProblem(file=path, line=error.args[1], message=error.args[0]))
-        else:
-            seconds = git.time_s if git.is_committed and git.time_s else modified_s
-            time = clock.stamp(datetime.fromtimestamp(max(0, min(seconds, clock.now().timestamp())), UTC))
-            found = read(RepositoryFile(path, text, kind.origin, scope, time, git, history, role))
-        rows.append(FileRows.of(path, stamp, *found))
+    read, authors = pkgutil.resolve_name(kind.reader), authorship(root, [file.path for file in files])
+    rows, lacks_blobs = [], False
+    with closing(Git(root)) as git:
+        for path, stamp, role, blob in files:
+            author = authors[path]
+            found: Read = [], []
+            # Each blob that is missing ends git, so after one the rest are not asked for.
+            data = git.object(blob, "blob") if blob and not lacks_blobs else None
+            try:
+                if blob and data is None:
+                    stamp, lacks_blobs = NEVER, True
+                    raise UnreadableError(_UNFETCHED, 1)
+                text, modified_s = _read(root / path) if data is None else (text_of(data), 0)
+            except UnreadableError as error:
+                found[1].append(FileProblem(file=path, line=error.args[1], message=error.args[0]))
+            else:
+                seconds = author.time_s if author.is_committed and author.time_s else modified_s
+                time = clock.stamp(datetime.fromtimestamp(max(0, min(seconds, clock.now().timestamp())), UTC))
+                found = read(RepositoryFile(path, text, kind.origin, scope, time, author, history, role))
+            rows.append(FileRows.of(path, stamp, *found))
     return rows
 
 
-class _UnreadableError(Exception):
+class UnreadableError(Exception):
     """Its arguments are a message and a line."""
 
 
-def _text_of(root: Path, path: str) -> tuple[str, float]:
+def text_of(data: bytes) -> str:
+    if len(data) > limits.CONTENT_BYTES:
+        raise UnreadableError(f"It is over the limit of {limits.CONTENT_BYTES:,} bytes. Split it.", 1)
+    if is_binary(data):
+        raise UnreadableError("It is not a text file.", 1)
     try:
-        found = os.lstat(root / path)
-        if not stat.S_ISREG(found.st_mode):
-            raise _UnreadableError("It is a link or not a regular file, so it is not read.", 1)
-        if found.st_size > limits.CONTENT_BYTES:
-            raise _UnreadableError(f"It is over the limit of {limits.CONTENT_BYTES:,} bytes. Split it.", 1)
-        if is_binary(data := (root / path).read_bytes()):
-            raise _UnreadableError("It is not a text file.", 1)
-        return decode_text(data), found.st_mtime
+        return decode_text(data)
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise _UnreadableError("It is not UTF-8. Save it as UTF-8.", line) from None
+        raise UnreadableError("It is not UTF-8. Save it as UTF-8.", line) from None
+
+
+def _read(file: Path) -> tuple[str, float]:
+    try:
+        found = os.lstat(file)
+        if not stat.S_ISREG(found.st_mode):
+            raise UnreadableError("It is a link or not a regular file, so it is not read.", 1)
+        with file.open("rb") as opened:
+            return text_of(opened.read(min(found.st_size, limits.CONTENT_BYTES) + 1)), found.st_mtime
     except OSError as error:
-        raise _UnreadableError(f"It cannot be read: {error.strerror}.", 1) from None
+        raise UnreadableError(f"It cannot be read: {error.strerror}.", 1) from None

@@ -2,19 +2,15 @@
 
 import asyncio
 from pathlib import Path
-from typing import Literal
 
 from postil_core.engine.in_place.document_files import DOCUMENTS
 from postil_core.engine.in_place.kinds import SHARED
 from postil_core.engine.in_place.layer import Layer
 from postil_core.engine.projects.identify import Project
-from postil_core.git.facts import head_files
+from postil_core.git.snapshot import HEAD, Freshness
 from postil_core.store.db import Db
 from postil_core.store.store import Store
 from postil_core.store.tree_db import Layered
-
-Reading = Literal["all", "notes", "known"]
-"""Which files a read looks at first. With `known`, as for hover, it waits only for the first look at the notes."""
 
 _FIRST_LOOK_S = 0.3
 
@@ -31,22 +27,24 @@ class InPlace:
     def layers(self) -> list[Layer]:
         return [self.notes, self.documents] if self._reads_documents else [self.notes]
 
-    async def view(self, record: Db, files: Reading) -> Db:
-        if files == "known":
-            if self.notes.telltales is None:
-                self._first_look = self._first_look or asyncio.ensure_future(self.notes.refresh("now"))
-                await asyncio.wait([self._first_look], timeout=_FIRST_LOOK_S)
-        else:
+    async def view(self, record: Db, freshness: Freshness, *, documents: bool) -> Db:
+        """With `cached`, as for hover, it waits only for the first look at the notes."""
+        if freshness != "cached":
             self._reads_documents = self._config.get().settings.documents.enabled
-            for layer in self.layers if files == "all" else [self.notes]:
-                await layer.refresh("when_cheap")
+            for layer in self.layers if documents else [self.notes]:
+                await layer.refresh(freshness)
+        elif not self.notes.is_listed:
+            self._first_look = self._first_look or asyncio.ensure_future(self.notes.refresh("now"))
+            await asyncio.wait([self._first_look], timeout=_FIRST_LOOK_S)
         return self.beside(record)
 
-    def watched_files(self) -> list[str]:
-        """Files and folders of which one changes when anything that was read may have."""
-        root, tree = self.notes.root, self.notes.project.tree
-        paths = [path for layer in self.layers for path in (*(layer.telltales or ()), *layer.stamps)]
-        return [*(str(root / path) for path in paths), *head_files(tree)]
+    @property
+    def inputs(self) -> list[str]:
+        """All that was read, as a Snapshot names it."""
+        return [
+            HEAD,
+            *(name for layer in self.layers for name in (*layer.listing.inputs, *layer.listing.files)),
+        ]
 
     @property
     def is_on_disk(self) -> bool:

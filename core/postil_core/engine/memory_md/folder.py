@@ -7,12 +7,12 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from postil_core.base.files import Signature, decode_for_editing, decode_text, encode_like, signature
+from postil_core.base.files import decode_for_editing, decode_text, encode_like, stamp_of, stat_of
 from postil_core.formats.memory_md.document import has_stamp
 
 MEMORY_MD = "MEMORY.md"
 
-FolderVersion = tuple[tuple[str, Signature | None], ...]
+FolderVersion = tuple[tuple[str, int], ...]
 
 
 @dataclass(frozen=True)
@@ -37,15 +37,13 @@ def read_memory_md(folder: Path) -> MemoryMdFile:
 
 def version_of(folder: Path) -> FolderVersion:
     """Changes when any Markdown file does. Editors' backup, swap and lock files do not count."""
-    return tuple(
-        (name, signature(f"{folder}{os.sep}{name}")) for name in sorted(_markdown_names(str(folder)))
-    )
+    return tuple((name, stamp_of(f"{folder}{os.sep}{name}")) for name in sorted(_markdown_names(str(folder))))
 
 
 def rested_s(folder: Path) -> float:
     """How long ago MEMORY.md was saved. A time in the future is a wrong clock's."""
-    found = signature(folder / MEMORY_MD)
-    return abs(time.time_ns() - found.modified_ns) / 1e9 if found else math.inf
+    found = stat_of(folder / MEMORY_MD)
+    return abs(time.time_ns() - found.st_mtime_ns) / 1e9 if found else math.inf
 
 
 def topic_files(folder: Path) -> list[Path]:

@@ -1,7 +1,6 @@
 """On a read: laying the edits in MEMORY.md that are not stored yet over the record."""
 
 import asyncio
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,13 +12,10 @@ from postil_core.store.changelog import Position
 from postil_core.store.db import Db
 from postil_core.store.store import Store
 
-# A file's time moves in ticks of some milliseconds, so a second edit this soon may leave it as it was.
-_SAME_TICK_NS = 20_000_000
-
 
 @dataclass(frozen=True)
 class _Looked:
-    version: folder.FolderVersion | None
+    version: folder.FolderVersion
     position: Position
     edits: list[Memory]
 
@@ -84,7 +80,4 @@ class PendingEdits:
             from postil_core.engine.memory_md.reconcile import reconcile
 
             edits = (await reconcile(db, scope, file.text)).merge.changes
-        just_now = any(
-            found and abs(time.time_ns() - found.modified_ns) < _SAME_TICK_NS for _, found in version
-        )
-        return _Looked(None if just_now else version, position, edits)
+        return _Looked(version, position, edits)

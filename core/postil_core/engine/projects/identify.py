@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from postil_core.base.errors import NotFoundError
-from postil_core.base.files import make_private_dir, printable, signature, write_atomically
+from postil_core.base.files import make_private_dir, printable, write_atomically
 from postil_core.engine.memory_md.folder import topic_files
 from postil_core.engine.projects import keys
 from postil_core.git import facts
+from postil_core.git.snapshot import Inputs, Snapshot
 from postil_core.git.worktree import WorkTree, find_work_tree
 from postil_core.store import changelog, projects, revisions
 from postil_core.store.db import Db
@@ -45,8 +46,7 @@ class Project:
 class _Identified(NamedTuple):
     project: Project
     record: object
-    telltales: list[str]
-    signatures: list[object]
+    inputs: Inputs
 
 
 class ProjectCache:
@@ -59,22 +59,17 @@ class ProjectCache:
     async def identify(self, folder: Path) -> Project:
         db = await self._store.reader()
         record = (db, await changelog.commit_count(db))
-        known = self._known.get(folder)
-        if known and known.signatures == _signatures(known.telltales):
+        known, snapshot = self._known.get(folder), Snapshot(folder)
+        if known and snapshot.holds(known.inputs):
             if known.record == record:
                 return known.project
-            tree, telltales, signatures = known.project.tree, known.telltales, known.signatures
+            tree, inputs = known.project.tree, known.inputs
         else:
             tree = find_work_tree(folder)
-            telltales = tree.telltales(folder)
-            signatures = _signatures(telltales)
+            inputs = snapshot.record(tree.identity_files(folder))
         project = await _identify(db, tree, tree.config_digest())
-        self._known[folder] = _Identified(project, record, telltales, signatures)
+        self._known[folder] = _Identified(project, record, inputs)
         return project
-
-
-def _signatures(files: list[str]) -> list[object]:
-    return [signature(file) for file in files]
 
 
 async def _identify(db: Db, tree: WorkTree, digest: str) -> Project:

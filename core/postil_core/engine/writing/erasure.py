@@ -12,7 +12,7 @@ from pathlib import Path
 from postil_core.base.errors import PostilError
 from postil_core.engine.context import Context
 from postil_core.engine.writing.writer import Writer
-from postil_core.model.finding import Copy
+from postil_core.model.diagnosis import RemainingCopy
 from postil_core.model.memory import Memory
 from postil_core.store import backups, erasing, revisions, schema
 from postil_core.store.db import Db
@@ -29,31 +29,37 @@ async def erase(writer: Writer, scope_of: Mapping[str, str]) -> list[Memory]:
     return versions
 
 
-async def scrub(context: Context, versions: Sequence[Memory]) -> list[Copy]:
+async def scrub(context: Context, versions: Sequence[Memory]) -> list[RemainingCopy]:
     """The second half: the WAL, free pages, backups, the index and the features' files."""
     home, remaining = context.home, []
     async with context.store.writer() as db:
         if not await erasing.compact(db):
             reason = "Another process was reading. The text goes when the last Postil process ends."
-            remaining += [Copy(path=f"{home.database}{suffix}", reason=reason) for suffix in ("", "-wal")]
+            remaining += [
+                RemainingCopy(path=f"{home.database}{suffix}", reason=reason) for suffix in ("", "-wal")
+            ]
         for file in backups.snapshots(home):
             try:
                 await _scrub_backup(context, file, versions)
             except PostilError:
                 remaining.append(
-                    Copy(path=str(file), reason="This backup could not be rewritten. Delete it.")
+                    RemainingCopy(path=str(file), reason="This backup could not be rewritten. Delete it.")
                 )
     try:
         # A deleted document's terms stay in their segment until the index is made anew.
         await context.store.keep(SearchIndex).rebuild()
     except (OSError, PostilError):
-        remaining.append(Copy(path=str(home.index), reason="The index could not be rebuilt. Delete it."))
+        remaining.append(
+            RemainingCopy(path=str(home.index), reason="The index could not be rebuilt. Delete it.")
+        )
     for scrub_files in context.hooks("scrub_files"):
         remaining += await scrub_files(context, versions)
     named = {copy.path for copy in remaining}
     reason = "It still holds the text, in something that is not this memory."
     return remaining + [
-        Copy(path=path, reason=reason) for path in _files_holding(home.root, versions) if path not in named
+        RemainingCopy(path=path, reason=reason)
+        for path in _files_holding(home.root, versions)
+        if path not in named
     ]
 
 

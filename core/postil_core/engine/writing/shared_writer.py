@@ -1,10 +1,12 @@
 """A write to shared notes. It passes the same pipeline as any other, and ends in a file of the work tree."""
 
 import asyncio
+import os
 import re
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
+from hashlib import blake2b
 from pathlib import Path
 
 from postil_core.base import limits
@@ -73,7 +75,7 @@ class SharedWriter(Writer):
         for draft in drafts:
             require_shareable(draft)
             path = note_file(file_name(draft.name))
-            if path.casefold() in map(str.casefold, self.layer.stamps):
+            if path.casefold() in map(str.casefold, self.layer.listing.files):
                 raise ConflictError("conflict", f"{path} exists already. Give the note another name.")
             # Backticks name code on hover by themselves, and are places only for a note that has no other.
             given = [anchor for anchor in draft.anchors if not anchor.linked] or draft.anchors
@@ -117,7 +119,7 @@ class SharedWriter(Writer):
             raise RefusedError("not_shareable", f"It cannot be a shared note. {problems[0].message}")
         if not write_in_repository(self.layer.root, path, data, expected):
             raise _changed_meanwhile(path)
-        await self.layer.refresh("now", also=[path])
+        await self.layer.refresh("now")
         new_id = id_in_place("shared", note_name(path))
         self._written[id_] = (await memories.by_ids(await self.layer.opened(), [new_id]))[new_id]
         return self._written[id_]
@@ -125,7 +127,7 @@ class SharedWriter(Writer):
     async def remove(self, note: Memory) -> None:
         path, _ = self._file_of(note)
         (self.layer.root / path).unlink()
-        await self.layer.refresh("now", also=[path])
+        await self.layer.refresh("now")
 
     def with_warnings(self, result: WriteResult) -> WriteResult:
         """A new note's id, name and rev are those of its file."""
@@ -134,7 +136,9 @@ class SharedWriter(Writer):
         return super().with_warnings(result)
 
     def _file_of(self, note: Memory) -> tuple[str, bytes]:
-        path = note.file or ""
+        if (path := note.file or "") in self.layer.listing.blobs:
+            message = f"{path} is outside the sparse checkout. Run `git sparse-checkout add .postil`."
+            raise RefusedError("not_shareable", message)
         data = (self.layer.root / path).read_bytes()
         if not any(found.is_same_text(note.rev) for found in read_as(path, data)[0]):
             raise _changed_meanwhile(path)
@@ -150,7 +154,13 @@ class SharedWriter(Writer):
 
 def removed_copy(layer: Layer, id_: str) -> Path:
     """The path of a retired note, a line end, and its bytes."""
-    return layer.folder.parent / "retired" / id_
+    # It is no cache, so it stays under the key that 0.2.0 gave a work tree.
+    return (
+        layer.folder.parents[1]
+        / blake2b(os.fsencode(layer.root), digest_size=6).hexdigest()
+        / "retired"
+        / id_
+    )
 
 
 def _values(memory: Memory) -> dict[str, Value]:

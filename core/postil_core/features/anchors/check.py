@@ -1,31 +1,28 @@
-"""The `check` operation: the state of every anchor in a project, or of those on the code that a branch touches."""
+"""The `check` operation: the state of every anchor in a project, or the findings of a branch."""
 
 import asyncio
+import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from pydantic import Field
 
 from postil_core.base.errors import RefusedError
 from postil_core.base.json_models import Model, Request, optional
-from postil_core.base.secrets import redact
+from postil_core.code.files.change import Change
 from postil_core.code.files.repo_settings import load_settings
 from postil_core.code.files.trees import LiveTree
-from postil_core.code.following.resolve import Placed
+from postil_core.code.following.resolve import why_unknown
 from postil_core.engine.context import Context
-from postil_core.engine.in_place.once import imported_from, said_once
-from postil_core.features.anchors.branch import Branch
-from postil_core.features.anchors.commits import commits_of
-from postil_core.features.anchors.locate import shown_memories
-from postil_core.features.anchors.placement_cache import PlacementCache, placements_of
+from postil_core.engine.in_place.duplicates import drop_imported_duplicates, imported_from
+from postil_core.engine.in_place.layer import Layer
+from postil_core.features.anchors.locate import PlacedAnchor, shown_memories
+from postil_core.features.anchors.placement_cache import placements_of
+from postil_core.git.facts import refusal_of
 from postil_core.model.anchor import Anchor, CommitSummary, Location
 from postil_core.model.excerpt import excerpt
-from postil_core.model.finding import FileProblem, Fixed, Reference
-from postil_core.model.memory import Memory
+from postil_core.model.finding import QUOTED_CHARS, FileProblem, Finding, Fixed, Reference, quoted_text
 from postil_core.model.origin import Originated
-
-_CONTENT_CHARS = 2000
 
 
 class CheckRequest(Request):
@@ -40,59 +37,112 @@ class CheckRequest(Request):
     docs: bool = Field(
         False, description="Also find the paths and symbols that documents name, and that moved or are gone."
     )
+    repository_only: bool = Field(False, description="Leave out the memories of the user's own store.")
 
 
 class Checked(Originated, Location):
     id: str
     name: str
     excerpt: str
-    content: str = Field(description=f"Its first {_CONTENT_CHARS:,} characters.")
+    content: str = Field(description=f"Its first {QUOTED_CHARS:,} characters.")
     commits: list[CommitSummary] = Field([], description="Those that changed the code since, newest first.")
     changed_line: int | None = optional("With diff: the first line of its code that the branch changed.")
 
 
 class CheckResult(Model):
     anchors: list[Checked]
+    findings: list[Finding] | None = optional("With diff: what the change bears on, the gravest first.")
     root: str = Field(description="The folder that the paths start from.")
     problems: list[FileProblem] = Field(
-        [], description="The files that could not be read, and were left out."
+        [], description="What could not be read or looked at, and was left out."
     )
     references: list[Reference] | None = optional("With docs: what is out of date, and was not rewritten.")
     documents: int | None = optional("With docs: how many were checked.")
     fixed: list[Fixed] = Field([], description="With fix: what was rewritten.")
 
 
-class _Row(NamedTuple):
-    memory: Memory
-    anchor: Anchor
-    place: Placed
-    changed_line: int | None = None
-
-
 async def check(context: Context, request: CheckRequest) -> CheckResult:
-    placements, notes = await placements_of(context), (await context.in_place()).notes
-    if not placements.root.is_dir():
+    if not (root := (await context.project()).root).is_dir():
         raise RefusedError("no_project", "This project has no checkout here. Run the check inside one.")
-    await notes.refresh("now")
-    rows, problems = await _rows(context, placements, request, await notes.problems())
-    fixed = []
+    result, rows, change = await _look(context, request, root)
     if request.fix:
         from postil_core.features.anchors.moves import rewrite_places
 
-        shared = {row.memory.id: row.memory for row in rows if row.memory.origin == "shared"}
-        if fixed := await rewrite_places(context, placements, list(shared.values())):
-            rows, problems = await _rows(context, placements, request, await notes.problems())
+        if fixed := await rewrite_places(context, rows):
+            result, rows, change = await _look(context, request, root)
+            result.fixed = fixed
     rows = [row for row in rows if not request.stale or row.place.state != "fresh"]
     rows.sort(key=lambda row: (row.place.path, row.place.line or 0, row.memory.name))
-    commits = await commits_of(context, placements.root, [(row.anchor, row.place.location) for row in rows])
-    anchors = list(map(_checked, rows, commits))
-    result = CheckResult(anchors=anchors, root=str(placements.root), problems=problems, fixed=fixed)
+    drifted = {
+        at: (row.anchor, row.place.location)
+        for at, row in enumerate(rows)
+        if row.place.state in ("changed", "detached")
+    }
+    commits = await context.offload.run(_commits, root, drifted) if drifted else {}
+    result.anchors = [_checked(row, commits.get(at, [])) for at, row in enumerate(rows)]
     if request.docs:
-        await _check_documents(context, request, result)
+        await _check_documents(context, change, result, fix=request.fix)
     return result
 
 
-async def _check_documents(context: Context, request: CheckRequest, result: CheckResult) -> None:
+async def _look(
+    context: Context, request: CheckRequest, root: Path
+) -> tuple[CheckResult, list[PlacedAnchor], Change | None]:
+    """All of the result but its anchors, which are still to be made from the rows."""
+    notes, result = (await context.in_place()).notes, CheckResult(anchors=[], root=str(root))
+    await context.read(freshness="now", documents=request.diff is not None)
+    if request.diff is None:
+        change, rows = None, await _all_anchors(context, request)
+        # Without git, a note that has no mark would pass for one that was written just now.
+        if refusal := await asyncio.to_thread(refusal_of, notes.project.tree):
+            result.problems = [FileProblem(file=".git", line=1, message=refusal)]
+        result.problems += await notes.problems()
+        result.problems += [
+            FileProblem(file=place.path, line=place.line or 1, message=why_unknown(memory.name, anchor))
+            for memory, anchor, place, *_ in rows
+            if place.state == "unknown"
+        ]
+        return result, rows, change
+    from postil_core.features.anchors.findings import findings_of
+
+    change = await asyncio.to_thread(Change.since, root, request.diff, context.offload.buffers_in(root))
+    report = await findings_of(context, change, with_store=not request.repository_only)
+    result.findings = [each for each in report.findings if not (request.stale and each.state == "fresh")]
+    result.problems = [
+        each for each in await notes.problems() if _bears_on(change, notes, each)
+    ] + report.problems
+    return result, report.touched, change
+
+
+async def _all_anchors(context: Context, request: CheckRequest) -> list[PlacedAnchor]:
+    placements, db = await placements_of(context), await context.read(documents=False)
+    await placements.refresh(db, freshness="now", progress=context.progress)
+    wants_fresh = request.fix or not request.stale
+    entries = placements.saved.by_id.items()
+    ids = [id_ for id_, entry in entries if wants_fresh or any(p.state != "fresh" for p in entry.places)]
+    memories = [m for m in await shown_memories(context, db, ids) if m.in_file or not request.repository_only]
+    if any(map(imported_from, memories)):
+        memories = await drop_imported_duplicates(await context.read(), memories)
+    await placements.update(memories)
+    return [
+        PlacedAnchor(memory, *pair, baselines=memory.anchors)
+        for memory in memories
+        for pair in zip(memory.anchors, placements.places(memory), strict=True)
+    ]
+
+
+def _bears_on(change: Change, notes: Layer, problem: FileProblem) -> bool:
+    """A note that cannot be read fails the branch that changes it or a file that it names, and no other."""
+    if problem.file in change.paths or problem.file in notes.listing.blobs:
+        return True
+    with LiveTree(change.root) as tree:
+        text = file.text.replace("\\", "/") if (file := tree.file(problem.file)) else ""
+    return any(change.includes(word.removeprefix("./")) for word in re.findall(r"[^\s:,;`'\"\[\]]+", text))
+
+
+async def _check_documents(
+    context: Context, change: Change | None, result: CheckResult, *, fix: bool
+) -> None:
     from postil_core.features.anchors import references
 
     layer = (await context.in_place()).documents
@@ -100,49 +150,25 @@ async def _check_documents(context: Context, request: CheckRequest, result: Chec
     load_settings(layer.root)
     await layer.refresh("now")
     context.progress("Reading the documents against history", None, None)
-    folders, run = references.checked_documents(layer), context.offload.run
-    stale = await run(references.stale_names, layer.root, {}, folders, request.diff)
+    folders = references.checked_documents(layer)
+    stale = await context.offload.run(references.stale_names, layer.root, {}, folders, change)
     result.references, result.documents = references.as_references(stale), len(folders)
     result.problems += await layer.problems()
-    if request.fix:
+    if fix:
         result.fixed += references.rewrite_moved(layer.root, stale)
         result.references = [each for each in result.references if each.state == "gone"]
 
 
-async def _rows(
-    context: Context, placements: PlacementCache, request: CheckRequest, problems: list[FileProblem]
-) -> tuple[list[_Row], list[FileProblem]]:
-    db = await context.read(files="notes")
-    await placements.refresh(db, files="now", progress=context.progress)
-    wants_fresh = request.fix or not request.stale
-    entries = placements.saved.by_id.items()
-    ids = [id_ for id_, entry in entries if wants_fresh or any(p.state != "fresh" for p in entry.places)]
-    memories = await shown_memories(context, db, ids)
-    if any(map(imported_from, memories)):
-        memories = await said_once(await context.read(), memories)
-    await placements.update(memories)
-    rows = [_Row(m, *pair) for m in memories for pair in zip(m.anchors, placements.places(m), strict=True)]
-    if request.diff is None:
-        return rows, problems
-    return await asyncio.to_thread(_on_branch, placements.root, request.diff, rows, problems)
+def _commits(root: Path, drifted: dict[int, tuple[Anchor, Location]]) -> dict[int, Sequence[CommitSummary]]:
+    from postil_core.code.following.commits import commits_since
+    from postil_core.code.following.follow import Follower
 
-
-def _on_branch(
-    root: Path, base: str, rows: Sequence[_Row], problems: Sequence[FileProblem]
-) -> tuple[list[_Row], list[FileProblem]]:
-    """A note that the branch itself brings counts too, unless all is well with it."""
     with LiveTree(root) as tree:
-        branch = Branch(tree, base)
-        lines = [branch.touched_at(row.anchor, row.place) for row in rows]
-    touched = [
-        row._replace(changed_line=line or None)
-        for row, line in zip(rows, lines, strict=True)
-        if line is not None or (row.memory.file in branch.paths and row.place.state != "fresh")
-    ]
-    return touched, [problem for problem in problems if problem.file in branch.paths]
+        follower = Follower(tree)
+        return {index: commits_since(follower, anchor, at) for index, (anchor, at) in drifted.items()}
 
 
-def _checked(row: _Row, commits: list[CommitSummary]) -> Checked:
+def _checked(row: PlacedAnchor, commits: list[CommitSummary]) -> Checked:
     memory = row.memory
     return Checked(
         **dict(row.place.location),
@@ -150,7 +176,7 @@ def _checked(row: _Row, commits: list[CommitSummary]) -> Checked:
         id=memory.id,
         name=memory.name,
         excerpt=excerpt(memory.content),
-        content=redact(memory.content)[:_CONTENT_CHARS],
+        content=quoted_text(memory),
         commits=commits,
-        changed_line=row.changed_line,
+        changed_line=row.line,
     )

@@ -13,10 +13,10 @@ from postil_core.engine.context import Context
 from postil_core.engine.lookup import Addressed
 from postil_core.engine.writing.changes import change
 from postil_core.engine.writing.editing import writing_to
-from postil_core.features.anchors.locate import shown_memories
 from postil_core.features.anchors.lookup import anchored_here, require_unchanged
 from postil_core.features.anchors.new_anchors import root_and_folder
-from postil_core.features.anchors.placement_cache import PlacementCache, placements_of
+from postil_core.features.anchors.notes_at import Region, notes_at, with_texts
+from postil_core.features.anchors.placement_cache import placements_of
 from postil_core.model.anchor import Anchor
 from postil_core.model.memory import Memory
 from postil_core.model.policy import Policy
@@ -56,7 +56,7 @@ async def confirm(context: Context, request: ConfirmRequest) -> ConfirmResult:
             raise RefusedError("anchor_detached", message)
     else:
         placements = await placements_of(context)
-        path, found = await _changed_in(context, placements, request.file or "")
+        path, found = await _changed_in(context, request.file or "")
     run, before = context.offload.run, [memory.anchors for memory in found]
     after = await run(_confirmed, placements.root, placements.buffers, before, path)
     results = []
@@ -86,18 +86,15 @@ async def seen_again(context: Context, anchors: list[Anchor]) -> list[Anchor]:
     return inherited[0]
 
 
-async def _changed_in(context: Context, placements: PlacementCache, given: str) -> tuple[str, list[Memory]]:
+async def _changed_in(context: Context, given: str) -> tuple[str, list[Memory]]:
     from postil_core.code.names.places import file_at
 
     root, folder = await root_and_folder(context)
-    path, db = file_at(LiveTree(root), folder, given).path, await context.read()
-    await placements.refresh(db, files="now")
-    ids = [
-        id_
-        for id_ in placements.near(path)
-        if any(p[:2] == ("changed", path) for p in placements.last_places(id_))
-    ]
-    return path, await shown_memories(context, db, ids)
+    with LiveTree(root) as tree:
+        path = file_at(tree, folder, given).path
+    here = await notes_at(context, Region(path), "now", documents="none")
+    changed = [each for each in here if each.place and each.place.state == "changed"]
+    return path, [memory for memory, _ in await with_texts(context, changed)]
 
 
 def _confirmed(
@@ -109,7 +106,9 @@ def _confirmed(
 
     def confirmed(anchor: Anchor) -> Anchor:
         at, spot = follower.follow(anchor)
-        if not spot or at.state == "fresh" or path not in (None, at.path):
+        # A note with no mark is fresh once its file is touched, but a check of the branch wants it confirmed.
+        is_marked = not (anchor.written and anchor.written.is_unseen)
+        if not spot or (at.state == "fresh" and is_marked) or path not in (None, at.path):
             return anchor
         versions = [*anchor.confirmed, record(spot, tree.head)]
         return anchor.model_copy(update={"confirmed": versions[-_CONFIRMED_KEPT:]})

@@ -1,77 +1,96 @@
 """A document's items on the code: the rules that apply to a file, and the links to what an item names."""
 
+import asyncio
 import posixpath
 import re
 from collections.abc import Collection, Mapping, Sequence
 from hashlib import sha256
 from pathlib import Path, PurePosixPath
 
+from postil_core.base.limits import PARSED_SOURCE_BYTES
 from postil_core.code.files import globs
-from postil_core.code.files.trees import LiveTree
-from postil_core.code.following.resolve import Placed
+from postil_core.code.files.trees import LiveTree, folders_of
+from postil_core.code.parsing.languages import language_for
 from postil_core.engine.context import Context
-from postil_core.engine.in_place.once import said_once
-from postil_core.git.facts import head_stamp
+from postil_core.git.snapshot import ALL_FILES, HEAD, Snapshot
 from postil_core.model.anchor import Written
 from postil_core.model.memory import Memory
-from postil_core.model.origin import TEXT_REV_CHARS
-from postil_core.store import documents
+from postil_core.model.origin import TEXT_REV_CHARS, InFile
+from postil_core.store import changelog, documents, memories
 from postil_core.store.db import Db
 
 
-async def rules_for(db: Db, path: str, *, is_folder: bool = False, with_general: bool = True) -> list[Memory]:
-    """The nearest first, and each file's in their order. The general ones are the root's, with no pattern."""
+async def rules_for(db: Db, path: str, *, is_folder: bool) -> list[tuple[Memory, float]]:
+    """Each with its nearness. The nearest come first, and each file's in their order."""
     if not (layer := documents.layer_of(db)):
         return []
-    place = PurePosixPath(path)
-    folders = [
-        "" if each == PurePosixPath() else str(each) for each in (*[place][:is_folder], *place.parents)
-    ]
-    rules = await documents.rules_in(layer, folders, with_general=with_general)
-    ranked = [(nearness, rule) for rule in rules if (nearness := _nearness(rule, path))]
-    ranked.sort(key=lambda pair: (-pair[0], pair[1].file, pair[1].in_file and pair[1].in_file.line))
-    return await said_once(db, [rule for _, rule in ranked])
+    rules = await documents.rules_in(
+        layer, ["", *folders_of([f"{path}/" if is_folder else path])], with_general=True
+    )
+    ranked = [(rule, near) for rule in rules if rule.in_file and (near := _nearness_at(rule.in_file, path))]
+    return sorted(ranked, key=lambda pair: (-pair[1], pair[0].file, pair[0].in_file and pair[0].in_file.line))
 
 
-def is_shown(memory: Memory, place: Placed) -> bool:
-    """What a document names and is gone is for `check --docs`, and raises no alarm on the code."""
-    return memory.origin != "document" or place.state != "detached"
+def nearness(rule: InFile, pattern: str | None = None) -> float:
+    """1 for the root's own. A pattern is a little nearer than the folder that it begins with."""
+    if pattern is None:
+        return 1 + len(PurePosixPath(rule.folder or "").parts)
+    return 1.5 + re.split(r"[*?{\[]", pattern)[0].lstrip("/").count("/")
 
 
-async def link_documents(context: Context, db: Db, paths: Collection[str] | None) -> bool:
-    """Link the items that may name something in these files; with None, the decision records. Say if any were.
+def _nearness_at(rule: InFile, path: str) -> float:
+    """0 where it does not apply."""
+    matching = (nearness(rule, pattern) for pattern in rule.patterns if globs.matcher(pattern)(path))
+    return max(matching, default=0) if rule.patterns else nearness(rule)
 
-    Linking a whole document would parse much of the repository, so it waits until a file is looked at.
+
+async def link_documents(
+    context: Context,
+    db: Db,
+    paths: Collection[str] | None,
+    *,
+    decisions_only: bool = False,
+    with_uses: bool = False,
+) -> bool:
+    """Link the items that may name what these files define, or `with_uses` use. Say whether any link changed.
+
+    Linking a whole document would parse much of the repository, so it waits until a file is looked at. A name is
+    linked while it has one meaning, so a link holds until any file changes. With no paths, which is for the hooks'
+    shortcut, every decision record is linked once for each commit.
     """
-    if not (layer := documents.layer_of(db)):
+    if not (layer := documents.layer_of(db)) or not await documents.has_mentions(layer):
         return False
-    project, offload = await context.project(), context.offload
-    buffers = offload.buffers_in(project.root)
-    words = None if paths is None else _words_in(LiveTree(project.root, buffers), paths)
-    head = sha256(head_stamp(project.tree).encode()).hexdigest()[:TEXT_REV_CHARS]
-    if items := await documents.unlinked(layer, words, head):
-        await layer.update(await offload.run(_linked, project.root, buffers, items, head))
-    return bool(items)
+    tree = (await context.project()).tree
+    buffers, words = context.offload.buffers_in(tree.root), None
+    if paths is not None:
+        words = await asyncio.to_thread(_words_in, tree.root, buffers, paths, with_uses)
+    if not (linked := await documents.link_stamps(layer, words, decisions_only=decisions_only)):
+        return False
+    head, files = (await asyncio.to_thread(Snapshot(tree).record, [HEAD, ALL_FILES])).values()
+    stale = [id_ for id_, at_head, at_files in linked if at_head != head or (paths and at_files != files)]
+    position = await changelog.latest(layer)
+    if items := list((await memories.by_ids(layer, stale)).values()):
+        await layer.link(await context.offload.run(_linked, tree.root, items), head, files)
+    return position != await changelog.latest(layer)
 
 
-def _nearness(rule: Memory, path: str) -> float:
-    """0 where it does not apply. A pattern is a little nearer than the folder that it begins with."""
-    assert rule.in_file
-    if not rule.in_file.patterns:
-        return 1 + len(PurePosixPath(rule.in_file.folder or "").parts)
-    matching = (pattern for pattern in rule.in_file.patterns if globs.matcher(pattern)(path))
-    return max((1.5 + re.split(r"[*?{\[]", each)[0].lstrip("/").count("/") for each in matching), default=0)
+def _words_in(root: Path, buffers: Mapping[str, str], paths: Collection[str], with_uses: bool) -> set[str]:
+    from postil_core.code.names.candidates import possibly_defined
+
+    words = {word for path in paths for word in re.findall(r"\w+", PurePosixPath(path).stem)}
+    with LiveTree(root, buffers) as tree:
+        for file in filter(None, map(tree.file, paths)):
+            if with_uses:
+                words |= file.words()
+            elif language_for(file.path, file.text) and len(file.data) <= PARSED_SOURCE_BYTES:
+                words |= possibly_defined(file.path, file.text)
+    return words
 
 
-def _words_in(tree: LiveTree, paths: Collection[str]) -> set[str]:
-    names = {word for path in paths for word in re.findall(r"\w+", PurePosixPath(path).stem)}
-    return names.union(*(file.words() for path in paths if (file := tree.file(path))))
-
-
-def _linked(root: Path, buffers: Mapping[str, str], items: Sequence[Memory], head: str) -> list[Memory]:
+def _linked(root: Path, items: Sequence[Memory]) -> list[Memory]:
     from postil_core.code.names.links import Linker
 
-    with LiveTree(root, buffers) as tree:
+    with LiveTree(root) as tree:
         linker = Linker(tree, for_document=True)
         linker.prepare(item.content for item in items)
         for item in items:
@@ -83,5 +102,4 @@ def _linked(root: Path, buffers: Mapping[str, str], items: Sequence[Memory], hea
             ]
             places = repr([(anchor.path, anchor.symbol) for anchor in item.anchors]).encode()
             item.rev = item.rev[:TEXT_REV_CHARS] + sha256(places).hexdigest()[:TEXT_REV_CHARS]
-            item.in_file.linked_at = head
     return list(items)

@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Collection, Sequence
+from datetime import datetime
+from typing import Any, NamedTuple
 
 from postil_core.base import clock
+from postil_core.code.following.resolve import Placed
 from postil_core.engine.context import Context
 from postil_core.engine.disputes import disputes_of
-from postil_core.engine.in_place.once import said_once
+from postil_core.engine.in_place.duplicates import drop_imported_duplicates
 from postil_core.features.anchors.placement_cache import placements_of
-from postil_core.model.anchor import Location
+from postil_core.model.anchor import Anchor, Location
 from postil_core.model.card import Card, card_fields
 from postil_core.model.memory import TRUST, Memory
 from postil_core.store import memories
@@ -16,6 +19,18 @@ from postil_core.store.db import Db
 
 # After a large pull, a query follows this many files and leaves the rest to the next.
 _FILES_FOR_A_QUERY = 150
+
+
+class PlacedAnchor(NamedTuple):
+    """One of a note's anchors, and where its code is now."""
+
+    memory: Memory
+    anchor: Anchor
+    place: Placed
+    line: int | None = None
+    """The first line of its code that a change touched."""
+    baselines: Sequence[Anchor] = ()
+    """All the note's anchors, with the code that each is held against."""
 
 
 async def locate(context: Context, memories: Sequence[Memory]) -> dict[str, list[Location]]:
@@ -34,7 +49,7 @@ async def locate(context: Context, memories: Sequence[Memory]) -> dict[str, list
     return located
 
 
-async def now_called(context: Context, words: Sequence[str]) -> set[str]:
+async def ids_renamed_to(context: Context, words: Sequence[str]) -> set[str]:
     """The ids of the memories whose code has been renamed to one of these words."""
     if not context.has_project or not (placements := await placements_of(context)).root.is_dir():
         return set()
@@ -67,8 +82,20 @@ async def shown_memories(
         and (documents or memory.origin != "document")
         and not (memory.holds_secret and context.hides_secrets)
     ]
-    found.sort(
-        key=lambda m: (TRUST[m.source], m.confidence, m.origin != "document", m.importance, m.updated),
-        reverse=True,
-    )
-    return await said_once(db, found)
+    return await drop_imported_duplicates(db, sorted(found, key=rank))
+
+
+def rank(memory: Memory) -> tuple[Any, ...]:
+    """Sorts the most trusted first. Of two documents that say the same, the one nearer the root is cited."""
+    if (item := memory.in_file) and item.origin == "document":
+        return (
+            -TRUST[memory.source],
+            -memory.confidence,
+            1,
+            item.file.count("/"),
+            item.file[0] == ".",
+            item.file,
+            item.line,
+        )
+    newest_first = -datetime.fromisoformat(memory.updated).timestamp()
+    return -TRUST[memory.source], -memory.confidence, 0, -memory.importance, newest_first

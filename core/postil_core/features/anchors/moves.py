@@ -6,21 +6,23 @@ from postil_core.code.following.writing_down import written_down
 from postil_core.code.following.written import place_of
 from postil_core.engine.context import Context
 from postil_core.engine.writing.shared_writer import writing_shared
-from postil_core.features.anchors.placement_cache import PlacementCache
+from postil_core.features.anchors.locate import PlacedAnchor
 from postil_core.model.finding import Fixed
-from postil_core.model.memory import Memory
 
 
-async def rewrite_places(
-    context: Context, placements: PlacementCache, notes: Sequence[Memory]
-) -> list[Fixed]:
-    fixed, run = [], context.offload.run
+async def rewrite_places(context: Context, rows: Sequence[PlacedAnchor]) -> list[Fixed]:
+    moved = {
+        row.memory.id: row
+        for row in rows
+        if row.memory.origin == "shared" and place_of(row.anchor) != place_of(row.place.location)
+    }
+    fixed = []
     async with writing_shared(context) as writer:
-        for note in notes:
-            was = [str(place_of(anchor)) for anchor in note.anchors]
-            if was == [str(place_of(place.location)) for place in placements.places(note)]:
-                continue
-            places, marks = await run(written_down, placements.root, {}, note.anchors, True)
+        for row in moved.values():
+            note, was = row.memory, [str(place_of(anchor)) for anchor in row.memory.anchors]
+            places, marks = await context.offload.run(
+                written_down, writer.layer.root, {}, row.baselines, True
+            )
             if places != was:
                 await writer.edit(note, {"at": places, "seen": " ".join(marks)})
                 fixed.append(Fixed(file=note.file or "", was=", ".join(was), now=", ".join(places)))

@@ -2,33 +2,26 @@
 
 import asyncio
 import contextlib
-import os
 import time
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
-from hashlib import blake2b
 from pathlib import Path
-from typing import Literal
 
-from postil_core.base.files import stamp_of, write_atomically
+from postil_core.base.files import write_atomically
 from postil_core.base.pacing import paced
 from postil_core.base.progress import Progress, no_progress
-from postil_core.code.files.trees import LiveTree
 from postil_core.code.following.resolve import Entry, Job, Placed, Task, resolve
 from postil_core.engine.context import Context
 from postil_core.engine.in_place.view import InPlace
 from postil_core.features.anchors.placement_index import Entries, Positions
+from postil_core.git.snapshot import ALL_FILES, Freshness, Snapshot, Throttle
+from postil_core.git.worktree import tree_key
 from postil_core.model.memory import Memory
 from postil_core.store import anchored, changelog
 from postil_core.store.db import Db
 from postil_core.store.store import Store
 
-Looking = Literal["now", "when_cheap", "never"]
-
 PLACES_FILE = "places.jsonl"
 
-# Work that a reader did not ask for is put off until this many times its cost has passed.
-_RESTS = 20
 # A hover waits while one batch is pickled, but each batch opens the work tree anew.
 _BATCH = 200
 _ROWS_IN_ONE_READ = 8
@@ -52,8 +45,7 @@ async def placements_of(context: Context) -> "PlacementCache":
 class PlacementCache:
     def __init__(self, store: Store, in_place: InPlace, scope: str, root: Path) -> None:
         self.scope, self.root = scope, root
-        tree_key = blake2b(os.fsencode(root), digest_size=6).hexdigest()
-        self.cache = store.home.runtime(scope) / "anchors" / tree_key
+        self.cache = store.home.runtime(scope) / "anchors" / tree_key(root)
         self.saved, self.unsaved = Entries(), Entries()
         """By the files on disk; and, for the memories in an editor's changed buffers, by those."""
         self._unsaved_from: object = ({}, {})
@@ -61,9 +53,8 @@ class PlacementCache:
         self._positions: Positions = {}
         self._loading: asyncio.Future[None] | None = None
         self._catching_up = asyncio.Lock()
-        self._state = ""
-        self._state_doubts = 0
-        self._state_due = self._sweep_due = 0.0
+        self._all_files: asyncio.Future[int] | None = None
+        self._sweeping, self._asking_git = Throttle(), Throttle()
         self._unstored_work_s = self._storing_s = 0.0
 
     @property
@@ -76,7 +67,7 @@ class PlacementCache:
 
     def near(self, path: str) -> set[str]:
         """The memories that may be on a file, or in it."""
-        return self.saved.in_file(path) | self.unsaved.in_file(path) | self.saved.around_file(path)
+        return self.saved.in_file(path) | self.unsaved.in_file(path) | self.saved.around([path])
 
     def last_places(self, id_: str) -> Sequence[Placed]:
         entry = self.unsaved.by_id.get(id_) or self.saved.by_id.get(id_)
@@ -104,27 +95,27 @@ class PlacementCache:
         self,
         db: Db,
         *,
-        files: Looking = "when_cheap",
+        freshness: Freshness = "when_cheap",
         most_files: int | None = None,
         progress: Progress = no_progress,
     ) -> bool:
         """Bring all memories up to date, and say whether any has another state or place than it had.
 
-        New memories are always resolved. `files` is when to look for files that changed under the others.
+        New memories are always resolved. `freshness` is when to look for files that changed under the others.
         """
         await self._load()
-        if files == "now":
-            self._doubt_tree_state()
+        if freshness == "now":
+            self._all_files = None
         started, position = time.monotonic(), self._positions
         db, ids = await self._catch_up(db)
         if self.saved.by_id and self._positions != position:
             self._unstored_work_s += time.monotonic() - started
-        started = time.monotonic()
-        is_due = files == "now" or (files == "when_cheap" and started >= self._sweep_due)
-        stale = await self._stale(await self._maybe_stale() if is_due else ids)
-        if is_due:
-            self._sweep_due = _after_rest(started)
-        stale.sort(key=lambda id_: list(self.saved.by_id.get(id_, Entry("")).stamps))
+        if self._sweeping.is_due(freshness):
+            with self._sweeping.looking():
+                stale = await self._sweep()
+        else:
+            stale = await self._stale(ids)
+        stale.sort(key=lambda id_: list(self.saved.by_id.get(id_, Entry("")).inputs))
         has_moved = False
         stale = self._within(stale, most_files)
         for done in range(0, len(stale), _BATCH):
@@ -181,44 +172,40 @@ class PlacementCache:
         if (entry := self.saved.by_id.get(id_)) is None or entry.rev != rev:
             self.saved.put(id_, Entry(rev))
 
-    async def _maybe_stale(self) -> set[str]:
-        found = set(self.saved.unsettled())
-        async for (path, stamp), ids in paced(list(self.saved.watched.items())):
-            if stamp_of(f"{self.root}/{path}") != stamp:
+    async def _sweep(self) -> list[str]:
+        """All that are stale, at the cost of one look for each file."""
+        snapshot, found = Snapshot(self.root), set(self.saved.unplaced())
+        async for (name, stamp), ids in paced(list(self.saved.watched.items())):
+            if await self._stamp(snapshot, name) != stamp:
                 found |= ids
-        return found
+        return list(found & self.saved.by_id.keys())
 
     async def _stale(self, ids: Iterable[str]) -> list[str]:
-        stamp, stale = cache(lambda path: stamp_of(f"{self.root}/{path}")), []
+        snapshot, stale = Snapshot(self.root), []
         async for id_ in paced(ids):
-            if not (entry := self.saved.by_id.get(id_)):
-                continue
-            is_current = entry.places and all(stamp(path) == was for path, was in entry.stamps.items())
-            if not is_current or (
-                entry.tree_state and not (await self._tree_state()).startswith(entry.tree_state)
-            ):
-                stale.append(id_)
+            if entry := self.saved.by_id.get(id_):
+                now = {name: await self._stamp(snapshot, name) for name in entry.inputs}
+                stale += [id_] * (not entry.places or now != entry.inputs)
         return stale
 
-    async def _tree_state(self) -> str:
-        if (started := time.monotonic()) < self._state_due:
-            return self._state
-        doubts = self._state_doubts
-        state = await asyncio.to_thread(lambda: LiveTree(self.root).state)
-        # Whoever doubted it meanwhile may know of a change that this look came too early for.
-        if doubts == self._state_doubts:
-            self._state, self._state_due = state, _after_rest(started)
-        return state
+    async def _stamp(self, snapshot: Snapshot, name: str) -> int:
+        """That of all files takes git, so it is asked for in a thread, and serves until another look is due."""
+        if name != ALL_FILES:
+            return snapshot.stamp(name)
 
-    def _doubt_tree_state(self) -> None:
-        self._state_doubts += 1
-        self._state_due = 0
+        def ask() -> int:
+            with self._asking_git.looking():
+                return Snapshot(self.root).stamp(name)
+
+        if not self._all_files or (self._all_files.done() and self._asking_git.is_due("when_cheap")):
+            self._all_files = asyncio.ensure_future(asyncio.to_thread(ask))
+        return await asyncio.shield(self._all_files)
 
     def _within(self, stale: list[str], most_files: int | None) -> list[str]:
         """A memory that was never resolved counts as a tenth of a file: most need no parser."""
         files: set[str] = set()
         for count, id_ in enumerate(stale):
-            files.update(self.saved.by_id.get(id_, Entry("")).stamps)
+            files.update(self.saved.by_id.get(id_, Entry("")).inputs)
             if most_files is not None and max(len(files), count // 10) > most_files:
                 return stale[:count]
         return stale
@@ -238,7 +225,7 @@ class PlacementCache:
             current = self.saved.by_id.get(id_)
             if current is before or (current and current.rev == entry.rev):
                 self.saved.put(id_, entry)
-        self._doubt_tree_state()
+        self._all_files = None
         self._unstored_work_s += time.monotonic() - started
         return any(
             before and before.places and _drawn(before) != _drawn(entry)
@@ -274,11 +261,6 @@ async def _rows(db: Db, ids: Sequence[str]) -> list[tuple[str, str, str, str]]:
 
 def _drawn(entry: Entry) -> list[object]:
     return [(place[:4], place.reasons) for place in entry.places]
-
-
-def _after_rest(started: float) -> float:
-    now = time.monotonic()
-    return now + _RESTS * (now - started)
 
 
 def _anchors_json(memory: Memory) -> str:

@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from io import BytesIO
 from itertools import chain, count
@@ -10,6 +10,7 @@ from sys import intern
 from typing import cast
 
 from postil_core.code.files import globs
+from postil_core.code.files.trees import folders_of
 from postil_core.code.following.basis import Reach
 from postil_core.code.following.resolve import Entry, Placed
 from postil_core.code.names.meaning import Target, word_of
@@ -18,11 +19,11 @@ from postil_core.model.anchor import AnchorState
 from postil_core.store.changelog import Position
 
 # Raised when the same anchors would now resolve differently, so that old caches are dropped.
-_FORMAT = 5
+_FORMAT = 6
 _LINE_ROWS = 200
 _LINES_IN_A_BLOCK = 8
 _VERSIONS = count(1)
-_GLOBS, _UNSETTLED = ("glob", ""), ("unsettled", "")
+_GLOBS, _UNPLACED, _SEARCHED = ("glob", ""), ("unplaced", ""), ("searched", "")
 
 Positions = dict[str, Position]
 """How far each layer's changelog has been followed, by its origin."""
@@ -37,7 +38,7 @@ class Entries:
         self.symbols: dict[str, dict[Target, set[str]]] = {}
         """By the word that names them."""
         self.watched: dict[tuple[str, int], set[str]] = defaultdict(set)
-        """The ids whose entries hold while a path has a stamp, so that a sweep costs one look for each file."""
+        """The ids whose entries hold while an input has a stamp, so that a sweep costs one look for each file."""
 
     def put(self, id_: str, entry: Entry | None) -> None:
         self.version = next(_VERSIONS)
@@ -50,7 +51,7 @@ class Entries:
                     del self.symbols[word][target]
                 if not self.symbols[word]:
                     del self.symbols[word]
-            for stamped in earlier.stamps.items():
+            for stamped in earlier.inputs.items():
                 self.watched[stamped].discard(id_)
                 if not self.watched[stamped]:
                     del self.watched[stamped]
@@ -60,17 +61,20 @@ class Entries:
                 self._index[key].add(id_)
             for word, target in _symbols(entry):
                 self.symbols.setdefault(word, {}).setdefault(target, set()).add(id_)
-            for stamped in entry.stamps.items():
+            for stamped in entry.inputs.items():
                 self.watched[stamped].add(id_)
 
-    def unsettled(self) -> set[str]:
-        """Those that were never resolved, or whose answer rests on more than their own files."""
-        return self._index.get(_UNSETTLED, set())
+    def unplaced(self) -> set[str]:
+        return self._index.get(_UNPLACED, set())
+
+    def searched(self) -> set[str]:
+        """Those whose answer rests on more than their own files."""
+        return self._index.get(_SEARCHED, set())
 
     def near_line(self, path: str, line: int) -> set[str]:
         """Those on lines that may hold this one; for the first line, also those on the whole file."""
         found = self._index.get(("lines", f"{path}:{line // _LINES_IN_A_BLOCK}"), set())
-        return found | self._index.get(("file", path), set()) | self.around_file(path) if line == 1 else found
+        return found | self._index.get(("file", path), set()) | self.around([path]) if line == 1 else found
 
     def renamed_to(self, name: str) -> set[str]:
         return self._index.get(("new", name), set())
@@ -78,10 +82,9 @@ class Entries:
     def in_file(self, path: str) -> set[str]:
         return self._index.get(("path", path), set())
 
-    def around_file(self, path: str) -> set[str]:
-        """Those that may be on a folder or a pattern that holds the file."""
-        folders = (path[:at] for at, character in enumerate(path) if character == "/")
-        return self._index.get(_GLOBS, set()).union(*map(self.in_file, folders))
+    def around(self, paths: Iterable[str]) -> set[str]:
+        """Those that may be on a folder or a pattern that holds one of these files."""
+        return self._index.get(_GLOBS, set()).union(*map(self.in_file, [".", *folders_of(paths)]))
 
     def dumps(self, positions: Positions) -> bytes:
         """In lines, so that reading it never holds all its JSON at once, nor other threads up for long."""
@@ -96,15 +99,15 @@ class Entries:
     def loads(cls, data: bytes) -> tuple["Entries", Positions]:
         """A damaged cache is an empty one."""
         entries, lines = cls(), map(json.loads, BytesIO(data))
-        alike: dict[object, dict[str, int]] = {}  # The memories of one file share their stamps.
+        alike: dict[object, dict[str, int]] = {}  # The memories of one file share their inputs.
         with suppress(ValueError, TypeError, AttributeError, StopIteration):
             found_format, positions, total = next(lines)
             if found_format != _edition():
                 return cls(), {}
-            for id_, (rev, places, stamps, state, reach) in chain.from_iterable(lines):
-                shared = alike.setdefault(tuple(stamps.items()), stamps)
+            for id_, (rev, places, inputs, commit, reach) in chain.from_iterable(lines):
+                shared = alike.setdefault(tuple(inputs.items()), inputs)
                 placed = tuple(_placed(*place) for place in places)
-                entries.put(id_, Entry(rev, placed, shared, state, Reach(reach)))
+                entries.put(id_, Entry(rev, placed, shared, commit, Reach(reach)))
             if total == len(entries.by_id):
                 return entries, {name: Position.parse(at) for name, at in positions.items()}
         return cls(), {}
@@ -117,9 +120,13 @@ def _edition() -> int | str:
 
 def covers_file(place: Placed, path: str) -> bool:
     """Whether it is on the whole of this file, by its name, a folder or a pattern."""
-    if place.line is not None or place.symbol:
+    if not place.is_whole:
         return False
-    return globs.matcher(place.path)(path) if place.glob else f"{path}/".startswith(f"{place.path}/")
+    return globs.matcher(place.path)(path) if place.glob else is_under(path, place.path)
+
+
+def is_under(path: str, folder: str) -> bool:
+    return folder == "." or f"{path}/".startswith(f"{folder}/")
 
 
 def _placed(
@@ -144,8 +151,8 @@ def _symbols(entry: Entry) -> set[tuple[str, Target]]:
 
 
 def _keys(entry: Entry) -> Iterator[tuple[str, str]]:
-    if entry.tree_state or not entry.places:
-        yield _UNSETTLED
+    if not entry.places or entry.reach > Reach.FILES:
+        yield _SEARCHED if entry.places else _UNPLACED
     for place in entry.places:
         yield _GLOBS if place.glob else ("path", place.path)
         if not place.symbol and place.line:

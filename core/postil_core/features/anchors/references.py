@@ -7,10 +7,10 @@ from pathlib import Path
 from postil_core.base import limits
 from postil_core.base.errors import ConflictError
 from postil_core.base.files import decode_for_editing, encode_like
+from postil_core.code.files.change import Change
 from postil_core.code.files.trees import LiveTree
 from postil_core.engine.in_place.files import write_in_repository
 from postil_core.engine.in_place.layer import Layer
-from postil_core.features.anchors.branch import Branch
 from postil_core.formats.markdown.references import Named, names_in, with_names
 from postil_core.model.finding import Fixed, Reference
 
@@ -24,24 +24,26 @@ _STEPS_BACK = (0, *(2**power for power in range(13)))
 
 def checked_documents(layer: Layer) -> dict[str, str]:
     """The paths of those that are prose, each with the folder that it speaks for."""
-    return {path: role.folder for path, role in layer.roles.items() if role and role.kind != "mcp_memory"}
+    return {
+        path: role.folder for path, role in layer.listing.files.items() if role and role.kind != "mcp_memory"
+    }
 
 
 def stale_names(
-    root: Path, buffers: Mapping[str, str], folders: Mapping[str, str], base: str | None = None
+    root: Path, buffers: Mapping[str, str], folders: Mapping[str, str], branch: Change | None = None
 ) -> dict[str, Stale]:
-    """By document. With a base, only what the branch moved or removed, or stands in a document that it changed."""
+    """By document. With a branch, only what it moved or removed, or stands in a document that it changed."""
     from postil_core.code.names.outdated import Mention, Outdated
 
     with LiveTree(root, buffers) as tree:
-        branch, mentions = Branch(tree, base) if base is not None else None, {}
+        mentions = {}
         for path, folder in folders.items():
             file, beside = tree.file(path), posixpath.dirname(path)
             for named in names_in(file.text) if file and len(file.data) <= limits.CONTENT_BYTES else ():
                 bases = (beside,) if named.is_link else tuple(dict.fromkeys((folder, beside, "")))
                 mentions[path, named] = Mention(named.text, bases, named.is_link)
         outdated = Outdated(tree)
-        found = outdated.among(set(mentions.values()), [branch.fork]) if branch else {}
+        found = outdated.among(set(mentions.values()), [branch.base]) if branch and branch.base else {}
         paths = {path for path in folders if not branch or path in branch.paths}
         if rest := {each for (path, _), each in mentions.items() if path in paths} - found.keys():
             found |= outdated.among(rest, _past_commits(tree, sorted(paths)))

@@ -23,7 +23,7 @@ async def stale_anchors(context: Context, *, alarms_only: bool) -> list[StaleAnc
         return place.is_alarm or (place.state == "changed" and not alarms_only)
 
     db = await context.read()
-    await placements.refresh(db, files="now")
+    await placements.refresh(db, freshness="now")
     entries = [*placements.saved.by_id.items(), *placements.unsaved.by_id.items()]
     ids = {id_ for id_, entry in entries if any(map(is_wanted, entry.places))}
     memories = await shown_memories(context, db, ids)

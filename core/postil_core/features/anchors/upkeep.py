@@ -8,34 +8,31 @@ from postil_core.code.files.trees import LiveTree
 from postil_core.code.parsing.languages import INSTALL_GRAMMARS, language_for, missing_grammars
 from postil_core.engine.context import Context
 from postil_core.engine.in_place.view import WorkTrees
-from postil_core.features.anchors.placement_cache import PLACES_FILE, PlacementCaches
-from postil_core.model.finding import Copy, Finding, warning
+from postil_core.features.anchors.placement_cache import PlacementCaches
+from postil_core.model.diagnosis import Diagnosis, RemainingCopy, warning
 from postil_core.model.memory import Memory
 
 
-async def scrub_files(context: Context, versions: Sequence[Memory]) -> list[Copy]:
+async def scrub_files(context: Context, versions: Sequence[Memory]) -> list[RemainingCopy]:
     context.store.keep(PlacementCaches).open.clear()
-    remaining = []
-    for scope in {memory.scope for memory in versions if memory.anchors}:
-        for cache in context.home.runtime(scope).glob("anchors/*"):
-            # Postil 0.1.0 kept a file for each anchor whose code had moved.
-            for file in (cache / PLACES_FILE, *cache.glob("trails/*")):
-                try:
-                    file.unlink(missing_ok=True)
-                except OSError:
-                    remaining.append(
-                        Copy(
-                            path=str(file), reason="It names the memory's code, and may quote it. Delete it."
-                        )
-                    )
-    return remaining
+    scopes = {memory.scope for memory in versions if memory.anchors}
+    caches = [context.home.runtime(scope) / "anchors" for scope in scopes]
+    for cache in caches:
+        shutil.rmtree(cache, ignore_errors=True)
+    reason = "It names the memory's code, and may quote it. Delete it."
+    return [
+        RemainingCopy(path=str(file), reason=reason)
+        for cache in caches
+        for file in cache.rglob("*")
+        if file.is_file()
+    ]
 
 
-async def findings(context: Context) -> list[Finding]:
+async def diagnose(context: Context) -> list[Diagnosis]:
     return [*await _unread_files(context), *await _missing_grammars(context)]
 
 
-async def _missing_grammars(context: Context) -> list[Finding]:
+async def _missing_grammars(context: Context) -> list[Diagnosis]:
     if not missing_grammars() or not context.has_project:
         return []
     root = (await context.project()).root
@@ -61,7 +58,7 @@ async def rebuild(context: Context) -> None:
         shutil.rmtree(cache, ignore_errors=True)
 
 
-async def _unread_files(context: Context) -> list[Finding]:
+async def _unread_files(context: Context) -> list[Diagnosis]:
     if not context.has_project:
         return []
     await context.read()

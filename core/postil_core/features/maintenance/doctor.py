@@ -1,5 +1,6 @@
 """Checking an installation. It changes nothing. Features add their own checks through a hook."""
 
+import asyncio
 import os
 import re
 import shutil
@@ -15,19 +16,20 @@ from postil_core.engine.memory_md import folder
 from postil_core.engine.memory_md.reconcile import refused_lines
 from postil_core.features.maintenance.config_show import describe
 from postil_core.git import version as git_version
-from postil_core.model.finding import Finding, ok, warning
+from postil_core.git.facts import refusal_of
+from postil_core.model.diagnosis import Diagnosis, ok, warning
 from postil_core.store import backups, health, schema
 from postil_core.store.db import damaged
 from postil_core.store.search.index import SearchIndex
 
 _OLDEST_NEOVIM = (0, 11)
 
-Check = Callable[[Context], Awaitable[list[Finding]]]
+Check = Callable[[Context], Awaitable[list[Diagnosis]]]
 
 
 class DoctorResult(Model):
     ok: bool
-    findings: list[Finding]
+    findings: list[Diagnosis]
 
 
 async def doctor(context: Context, request: Request) -> DoctorResult:
@@ -39,9 +41,9 @@ async def doctor(context: Context, request: Request) -> DoctorResult:
         _config,
         _git,
         _editors,
-        *context.hooks("findings"),
+        *context.hooks("diagnose"),
     ]
-    findings: list[Finding] = []
+    findings: list[Diagnosis] = []
     for check in checks:
         try:
             findings += await check(context)
@@ -52,12 +54,12 @@ async def doctor(context: Context, request: Request) -> DoctorResult:
             if all(finding.message != f"{problem}." for finding in findings):
                 name = "config" if getattr(error, "code", "") == "invalid_config" else "store"
                 findings.append(
-                    Finding(check=name, status="error", message=f"{problem}.", remedy=remedy or None)
+                    Diagnosis(check=name, status="error", message=f"{problem}.", remedy=remedy or None)
                 )
     return DoctorResult(ok=all(finding.status != "error" for finding in findings), findings=findings)
 
 
-async def _store(context: Context) -> list[Finding]:
+async def _store(context: Context) -> list[Diagnosis]:
     root = context.home.root
     found = await schema.format_of(await context.store.reader())
     if not context.store.exists():
@@ -74,13 +76,13 @@ async def _store(context: Context) -> list[Finding]:
     return findings
 
 
-async def _integrity(context: Context) -> list[Finding]:
+async def _integrity(context: Context) -> list[Diagnosis]:
     if problems := await health.integrity_problems(await context.store.reader()):
         raise damaged(context.home, " ".join(problems[0].split()))
     return [ok("integrity", "SQLite finds no damage.")] if context.store.exists() else []
 
 
-async def _index(context: Context) -> list[Finding]:
+async def _index(context: Context) -> list[Diagnosis]:
     if not context.store.exists():
         return []
     if await context.store.keep(SearchIndex).lag() is None:
@@ -89,7 +91,7 @@ async def _index(context: Context) -> list[Finding]:
     return [ok("index", "The search index follows the record.")]
 
 
-async def _memory_md(context: Context) -> list[Finding]:
+async def _memory_md(context: Context) -> list[Diagnosis]:
     findings = []
     for scope in await context.scopes():
         text = folder.read_memory_md(context.home.memory_dir(scope)).text
@@ -105,7 +107,7 @@ async def _memory_md(context: Context) -> list[Finding]:
     return findings
 
 
-async def _config(context: Context) -> list[Finding]:
+async def _config(context: Context) -> list[Diagnosis]:
     unknown = describe(context, load_config(context.home)).unknown
     remedy = "Correct or remove it; `postil config show` lists the keys."
     findings = [
@@ -114,20 +116,28 @@ async def _config(context: Context) -> list[Finding]:
     return findings or [ok("config", "The settings are valid.")]
 
 
-async def _git(context: Context) -> list[Finding]:
+async def _git(context: Context) -> list[Diagnosis]:
     if not (version := _version_line("git")):
         return [
             warning("git", "git was not found, so a project is known by its folder alone.", "Install git.")
         ]
     if git_version.is_too_old(version):
         return [
-            Finding(check="git", status="error", message=f"{version} is too old.", remedy=git_version.REMEDY)
+            Diagnosis(
+                check="git", status="error", message=f"{version} is too old.", remedy=git_version.REMEDY
+            )
+        ]
+    if context.has_project and (
+        refusal := await asyncio.to_thread(refusal_of, (await context.project()).tree)
+    ):
+        return [
+            Diagnosis(check="git", status="error", message=refusal, remedy="Do as git says, and try again.")
         ]
     project = f"; this project is {(await context.project()).id}" if context.has_project else ""
     return [ok("git", f"{version}{project}.")]
 
 
-async def _editors(context: Context) -> list[Finding]:
+async def _editors(context: Context) -> list[Diagnosis]:
     found = [name for name in ("code", "code-insiders", "codium", "code-server") if shutil.which(name)]
     if neovim := _version_line("nvim"):
         if tuple(map(int, re.findall(r"\d+", neovim)[:2])) < _OLDEST_NEOVIM:

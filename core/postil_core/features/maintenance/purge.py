@@ -8,13 +8,13 @@ from postil_core.engine.context import Context
 from postil_core.engine.lookup import Addressed
 from postil_core.engine.writing.editing import editing
 from postil_core.engine.writing.erasure import erase, scrub
-from postil_core.model.finding import Copy
+from postil_core.model.diagnosis import RemainingCopy
 
 
 class PurgeResult(Model):
     status: str = "purged"
     id: str
-    remaining: list[Copy] = Field(description="The files that may still hold the text.")
+    remaining: list[RemainingCopy] = Field(description="The files that may still hold the text.")
 
 
 async def purge(context: Context, request: Addressed) -> PurgeResult:

@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from postil_core.base.files import signature
+from postil_core.base.files import stat_of
 from postil_core.base.json_models import Model, Request
 from postil_core.engine.context import Context
 from postil_core.store import health, memories
@@ -23,7 +23,7 @@ class Stats(Model):
 
 async def stats(context: Context, request: Request) -> Stats:
     db = await context.read(all_projects=True)
-    files = (signature(file) for file in context.home.root.rglob("*") if file.is_file())
+    files = (stat_of(file) for file in context.home.root.rglob("*") if file.is_file())
     return Stats(
         memories=await memories.count(db, Filter()),
         pinned=await memories.count(db, Filter(pinned=True)),
@@ -33,5 +33,5 @@ async def stats(context: Context, request: Request) -> Stats:
         by_scope=await health.active_by(db, "scope"),
         by_type=await health.active_by(db, "type"),
         by_source=await health.active_by(db, "source"),
-        size_bytes=sum(file.size for file in files if file),
+        size_bytes=sum(file.st_size for file in files if file),
     )

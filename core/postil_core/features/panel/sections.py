@@ -8,14 +8,18 @@ from pydantic import Field
 
 from postil_core.base.json_models import Model, Request
 from postil_core.engine.context import Context
+from postil_core.engine.in_place.kinds import NOTES, id_in_place, note_name
 from postil_core.features.memories.read import ListRequest, list_memories
 from postil_core.features.memories.review import ReviewList, list_all
 from postil_core.features.panel import labels
 from postil_core.features.panel.listing import cards_in, rows_for
-from postil_core.features.panel.news import News
 from postil_core.features.panel.rows import Row, memory_row, review_row, root_of
+from postil_core.git.pulls import brought_by_last_pull
+from postil_core.git.snapshot import UntilHeadMoves
 
 Limit = Annotated[int, Field(ge=0, le=1_000_000)]
+
+_pulled_notes = UntilHeadMoves(lambda tree: brought_by_last_pull(tree.root, NOTES))
 
 
 class PanelRequest(Request):
@@ -89,7 +93,8 @@ def waiting_ids(waiting: ReviewList) -> Sequence[str]:
 async def _team(context: Context, root: Path, limit: int) -> PanelSection:
     """What the last pull brought comes first, and is marked."""
     page = await list_memories(context, ListRequest(origin="shared", limit=limit or 1))
-    news = await context.store.keep(News).of(await context.project()) if page.total else {}
+    pulled = await _pulled_notes.of((await context.project()).tree) if page.total else {}
+    news = {id_in_place("shared", note_name(path)): how for path, how in pulled.items()}
     brought = await rows_for(context, list(news)[:limit])
     for row in brought:
         row.detail = labels.joined([f"{news[row.id]} in the last pull", row.detail])

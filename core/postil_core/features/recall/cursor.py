@@ -8,8 +8,8 @@ from postil_core.code.following.resolve import Placed
 from postil_core.code.names.meaning import Meaning, Target, word_of
 from postil_core.code.names.uses import Use
 from postil_core.code.parsing.languages import family_of, language_for
+from postil_core.features.anchors.notes_at import Region
 from postil_core.features.anchors.placement_cache import PlacementCache
-from postil_core.features.anchors.placement_index import covers_file
 from postil_core.model.memory import Memory
 from postil_core.model.mentions import chains, is_code_shaped
 
@@ -60,10 +60,8 @@ class Cursor:
     def judge(self, place: Placed) -> Verdict:
         use, meaning, is_there = self._use, self._meaning, place.state != "detached"
         if place.symbol is None:
-            if place.line is None:
-                is_on = use.line == 1 and covers_file(place, use.path)
-            else:
-                is_on = place.path == use.path and place.line <= use.outline_line <= (place.last_line or 0)
+            lines = [(use.outline_line, use.outline_line)] if place.line else []
+            is_on = (place.line or use.line == 1) and Region(use.path, lines).holds(place)
             return "certain" if is_on and is_there else None
         is_on_its_line = is_there and (place.path, place.line) == (use.path, use.outline_line)
         if meaning and meaning.targets:

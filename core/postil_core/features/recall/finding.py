@@ -6,9 +6,9 @@ from typing import NamedTuple
 from postil_core.base import clock, limits
 from postil_core.base.files import printable
 from postil_core.engine.context import Context
-from postil_core.engine.in_place.once import said_once
+from postil_core.engine.in_place.duplicates import drop_imported_duplicates
 from postil_core.engine.memory_md.pending import PendingEdits
-from postil_core.features.anchors.locate import locate, now_called
+from postil_core.features.anchors.locate import ids_renamed_to, locate
 from postil_core.features.recall.meaning import with_meaning
 from postil_core.features.recall.ranking import score_parts
 from postil_core.features.recall.topics import TopicCache, TopicPassage
@@ -70,7 +70,7 @@ async def find(
     scores = dict(sorted(matches.scores.items(), key=lambda pair: (-pair[1], pair[0]))[: matches.depth])
     passages = {id_: passage for each in files for id_ in scores if (passage := each.passages.get(id_))}
     # The index holds the name that the author saw; code that was renamed since is found through its anchor.
-    renamed = await now_called(context, chunks_of(text)[:16])
+    renamed = await ids_renamed_to(context, chunks_of(text)[:16])
     stored = await memories.by_ids(db, {*scores, *renamed})
     found = {id_: stored[id_] for id_ in scores if id_ in stored} | _new_passages(passages, stored)
     total = matches.total - (len(scores) - len(found))
@@ -83,7 +83,7 @@ async def find(
             scores[id_], found[id_] = max(scores.values(), default=1.0), stored[id_]
     now = clock.stamp()
     active = [memory for memory in found.values() if memory.is_active(now)]
-    distinct = await said_once(db, active)
+    distinct = await drop_imported_duplicates(db, active)
     total -= len(active) - len(distinct)
     hits = await _ranked(context, text, distinct, scores, passages)
     return Found(hits, len(hits) if matches.total <= matches.depth else max(total, len(hits)), matches.terms)

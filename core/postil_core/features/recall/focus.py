@@ -1,5 +1,6 @@
 """The memories that bear on one task: those that match it, and their neighbours and its code's."""
 
+import math
 import re
 from dataclasses import replace
 from itertools import chain
@@ -7,8 +8,9 @@ from pathlib import Path, PurePosixPath
 
 from postil_core.base import limits
 from postil_core.engine.context import Context
+from postil_core.features.anchors.notes_at import Region, notes_at, with_texts
 from postil_core.features.recall.finding import find
-from postil_core.features.recall.graph.ties import ties_along, ties_of_file, ties_of_name
+from postil_core.features.recall.graph.ties import ties_along, ties_of_name
 from postil_core.features.recall.graph.walk import ties_from, walk
 from postil_core.features.repo_index.current import current_facts
 from postil_core.model.memory import Memory
@@ -23,6 +25,7 @@ _MOST = 16
 # Below this a memory is no closer to the task than any other, and takes its turn in the sections.
 _WEAKEST = 0.2
 _WORDS_READ = 40
+_ON_FILE, _ON_FOLDER = 0.9, 0.6
 
 
 async def focus(context: Context, db: Db, task: str, scopes: list[str]) -> list[Memory]:
@@ -37,7 +40,6 @@ async def focus(context: Context, db: Db, task: str, scopes: list[str]) -> list[
 
     facts = await current_facts(context) if context.has_project and context.store.exists() else None
     ties = [tie for name in mentions(words) for tie in ties_of_name(name, "the task names {}")]
-    ties += [tie for path in paths for tie in ties_of_file(path)]
     if facts:
         names = [word for word in re.findall(r"\w+", words)[:_WORDS_READ] if word.lower() not in STOP_WORDS]
         ties += ties_along([*facts.edges_from_names(names), *chain(*map(facts.edges_from, paths))], [])
@@ -48,6 +50,13 @@ async def focus(context: Context, db: Db, task: str, scopes: list[str]) -> list[
         matched, _ = scored.get(neighbour.memory.id, (0.0, None))
         scored[neighbour.memory.id] = max(matched, neighbour.score), neighbour.memory
 
+    for path in paths:
+        here = await with_texts(context, await notes_at(context, Region(path), "now", documents="decisions"))
+        on_code = [(memory, note.place) for memory, note in here if note.place]
+        for memory, place in on_code:
+            # Many notes on one file must not crowd out all that the task's words find.
+            weight = (_ON_FILE if place.path == path else _ON_FOLDER) / math.log2(max(len(on_code), 2))
+            scored[memory.id] = max(scored.get(memory.id, (_WEAKEST,))[0], weight, _WEAKEST), memory
     ranked = sorted(scored.values(), key=lambda pair: -pair[0])
     near = [memory for score, memory in ranked if score >= _WEAKEST and memory.scope in scopes]
     return [memory for memory in near if not memory.is_work_record and not memory.holds_secret][:_MOST]

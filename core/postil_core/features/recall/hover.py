@@ -31,7 +31,7 @@ class Hit(NamedTuple):
 
 async def memories_for(context: Context, use: Use, meaning: Meaning | None) -> list[Hit]:
     """Best first, and not cut to SHOWN. `use.path` is from the project's root; empty outside it."""
-    db, scopes = await context.read(files="known"), await context.scopes()
+    db, scopes = await context.read(freshness="cached"), await context.scopes()
     placements = await placements_of(context) if context.has_project else None
     cursor = Cursor(use, meaning, placements)
     ids = await anchored.best_of(db, cursor.anchored(), SHOWN + 1)

@@ -9,7 +9,7 @@ from postil_core.base.home import GLOBAL
 from postil_core.base.json_models import Model, Request
 from postil_core.engine.context import Context, Scope
 from postil_core.engine.disputes import disputes_of
-from postil_core.engine.in_place.once import said_once
+from postil_core.engine.in_place.duplicates import drop_imported_duplicates
 from postil_core.features.anchors.locate import locate
 from postil_core.features.recall.budget import LENGTHS, Block, Item, Part, compose
 from postil_core.features.recall.framing import whose
@@ -141,7 +141,11 @@ async def _sections(
 
 async def _items(context: Context, db: Db, found: Sequence[Memory], *, with_detached: bool) -> list[Item]:
     # An agent loads its own instruction files. It would not have read a decision record.
-    found = [m for m in await said_once(db, found) if m.origin != "document" or "kind:decision" in m.tags]
+    found = [
+        m
+        for m in await drop_imported_duplicates(db, found)
+        if m.origin != "document" or "kind:decision" in m.tags
+    ]
     located, disputed = await locate(context, found), await _disputed(db, found)
     items = []
     for memory in found:

@@ -8,7 +8,7 @@ from itertools import groupby
 from pathlib import Path
 
 from postil_core.base import clock
-from postil_core.base.files import printable
+from postil_core.base.files import printable, stat_of
 from postil_core.base.secrets import redact
 from postil_core.engine.memory_md import folder
 from postil_core.formats.memory_md import document
@@ -42,8 +42,9 @@ class TopicCache:
         }
         if scope not in self._read or self._read[scope][0] != version:
             topics = Topics({}, LooseEntries())
-            for name, found in version.items():
-                modified = clock.stamp(datetime.fromtimestamp(found.modified_ns / 1e9, UTC))
+            for name in version:
+                found = stat_of(path / name)
+                modified = clock.stamp(datetime.fromtimestamp(found.st_mtime if found else 0, UTC))
                 whole = folder.read_topic(path / name)
                 for line, heading, text in _passages("" if folder.is_copy(name, whole) else redact(whole)):
                     memory = _as_memory(scope, f"{printable(name)}:{line}", heading, text, modified)

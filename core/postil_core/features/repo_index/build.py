@@ -35,8 +35,8 @@ from postil_core.features.repo_index.index import (
     LanguageCoverage,
     RepoIndex,
     load_index,
+    work_tree_state,
 )
-from postil_core.features.repo_index.state import outside_store, work_tree_state
 from postil_core.model.code_facts import Edge, FileFacts
 from postil_core.store.repo_facts import FactsFile
 
@@ -82,7 +82,10 @@ def _survey(job: IndexJob) -> _Survey:
     # First, so that an edit made while indexing shows as a change afterwards.
     state = work_tree_state(job.root, job.store)
     commits = recent_commits(job.root, job.since, settings)
-    paths = outside_store(list_files(job.root, settings), job.root, job.store)
+    paths = list_files(job.root, settings)
+    # A store inside the work tree holds every project's memories, and is none of this one's files.
+    if job.root in job.store.parents:
+        paths = [path for path in paths if not (job.root / path).is_relative_to(job.store)]
     return _Survey(settings, state, head_of(job.root), commits, paths)
 
 

@@ -7,8 +7,7 @@ from contextlib import suppress
 from postil_core.base.errors import PostilError
 from postil_core.base.workers import run_in_worker
 from postil_core.engine.context import Context
-from postil_core.features.repo_index.index import WAITING, IndexJob, index_dir, load_index
-from postil_core.features.repo_index.state import work_tree_state
+from postil_core.features.repo_index.index import WAITING, IndexJob, index_dir, load_index, work_tree_state
 from postil_core.store.repo_facts import FactsFile
 
 # Of CPU time. A large repository is indexed over several reads, and none of them waits for all of it.

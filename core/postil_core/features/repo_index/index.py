@@ -1,6 +1,5 @@
 """What the repository index says of itself. The facts are kept beside this, in a database."""
 
-import hashlib
 import math
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,9 +7,13 @@ from typing import Literal
 
 from pydantic import Field
 
+from postil_core import __version__
 from postil_core.base.home import Home
 from postil_core.base.json_models import Model
+from postil_core.code.files.repo_settings import FILE_NAME
 from postil_core.engine.projects.identify import Project
+from postil_core.git.snapshot import Snapshot
+from postil_core.git.worktree import tree_key
 
 INDEXES = "repo-index"
 MANIFEST = "index.json"
@@ -101,7 +104,17 @@ class Indexed:
 
 def index_dir(home: Home, project: Project) -> Path:
     """Each work tree of a project has its own files and HEAD, and so its own index."""
-    return home.runtime(project.id) / INDEXES / hashlib.sha256(bytes(project.root)).hexdigest()[:12]
+    return home.runtime(project.id) / INDEXES / tree_key(project.root)
+
+
+def work_tree_state(root: Path, store: Path) -> str | None:
+    """Differs after a commit, a checkout or an edit. Outside git there is no cheap way to know."""
+    snapshot, inside = Snapshot(root), store if root in store.parents else None
+    return (
+        f"{__version__} {snapshot.all_files(inside)} {snapshot.stamp(FILE_NAME)}"
+        if snapshot.tree.git_dir
+        else None
+    )
 
 
 def load_index(folder: Path) -> RepoIndex | None:

@@ -11,7 +11,7 @@ from typing import Protocol, TypeVar
 from weakref import WeakKeyDictionary
 
 from postil_core.base.errors import PostilError
-from postil_core.base.files import make_private_dir, signature, write_atomically
+from postil_core.base.files import make_private_dir, stamp_of, write_atomically
 from postil_core.base.home import Home
 from postil_core.base.locks import WAIT_S, locked
 from postil_core.model.memory import new_id
@@ -128,7 +128,7 @@ class SearchIndex:
 
     def _on_disk(self) -> TantivyIndex | None:
         folder = self._folder()
-        version = folder and (folder, signature(f"{folder}/meta.json"))
+        version = folder and (folder, stamp_of(f"{folder}/meta.json"))
         if version != self._opened[0]:
             try:
                 self._opened = version, open_index(folder) if folder else None

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import os
 import re
 import sys
 from collections import Counter
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
     from postil_core.features.anchors.confirm import ConfirmResult
     from postil_core.features.anchors.diff import Compared, DiffResult
     from postil_core.model.anchor import Location
+    from postil_core.model.finding import Finding
     from postil_core.model.write_result import WriteResult
 
 _LINE_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
@@ -35,51 +38,109 @@ def at(result: AtResult) -> None:
         hint("No memories there. `postil add TEXT --at PLACE` makes one.")
 
 
+def _prepare_check(values: Values) -> None:
+    notes, is_hook = values.pop("notes", []), values["pre_commit"]
+    if notes and not is_hook:
+        raise click.UsageError(f"Got an unexpected argument {notes[0]!r}.", click.get_current_context())
+    # What is made for a pull request, or stops a commit, is the team's business alone.
+    values["repository_only"] = is_hook or "format" in values
+    if is_hook and (base := _base_for_pre_commit(notes)):
+        values.setdefault("diff", base)
+
+
+def _base_for_pre_commit(notes: list[str]) -> str | None:
+    """None for `--all-files`, which shows only in that a note which has not changed is passed, or nothing has."""
+    from postil_core.code.files.change import Change
+
+    if base := os.environ.get("PRE_COMMIT_FROM_REF"):
+        return base
+    changed, is_commit = Change.since(Path.cwd(), "HEAD", {}).paths, "GIT_INDEX_FILE" in os.environ
+    return "HEAD" if is_commit or (changed and set(notes) <= changed.keys()) else None
+
+
 def _status(result: CheckResult, values: Values) -> int:
     # Said here, so that it is said with --json too: a check of nothing must not pass for a clean one.
-    if not (result.anchors or result.problems or result.documents or values.get("stale")):
+    if not (result.anchors or result.findings or result.problems or result.documents or values.get("stale")):
         where = "the code that changed" if "diff" in values else "this project's code"
         say(f"Nothing was checked: no memory is on {where}.", aside=True)
-    has_fault = bool(result.problems or result.references)
+    alarms = (
+        [a.is_alarm for a in result.anchors]
+        if result.findings is None
+        else [f.level != "notice" for f in result.findings]
+    )
+    has_fault = bool(result.problems or result.references or any(alarms))
     if values["strict"] or values.get("fail_on") == "changed":
         return int(has_fault or any(anchor.state != "fresh" for anchor in result.anchors))
-    return int(values.get("fail_on") == "suspect" and (has_fault or any(a.is_alarm for a in result.anchors)))
+    return int(values.get("fail_on") == "suspect" and has_fault)
 
 
 @command(
     "check",
     examples=["check", "check --docs --fix", "check --diff main --fail-on suspect"],
+    hide=["repository_only"],
     extra=[
         click.Option(
             ["--fail-on"],
             type=click.Choice(["suspect", "changed"]),
             default=None,
-            help="Exit with 1 if any is suspect or detached; or if any is not fresh.",
+            help="Exit with 1 on a warning, or on what could not be checked; or also if any anchor is not fresh.",
         ),
         click.Option(["--strict"], is_flag=True, default=False, help="The same as --fail-on changed."),
         click.Option(
             ["--format"],
             type=click.Choice(["github", "markdown"]),
             default=None,
-            help="Print workflow annotations, or a comment for a pull request.",
+            help="Print workflow annotations, or a comment for a pull request. Your own memories are left out.",
         ),
+        click.Option(
+            ["--pre-commit"],
+            is_flag=True,
+            default=False,
+            help="Check the repository's notes against what the pre-commit tool was asked to check.",
+        ),
+        click.Argument(["notes"], nargs=-1, metavar=""),
     ],
+    prepare=_prepare_check,
     status=_status,
 )
 def check(result: CheckResult, values: Values) -> None:
     """Fresh code is the same as when the memory was written or confirmed, wherever it is now.
-
     Changed code makes a memory suspect when the change bears on what the memory says.
     """
-    for each in result.fixed:
-        say(f"Rewrote {each.file}: {each.was} is now {each.now}.", aside=True)
-    if "format" not in values:
-        _show_states(result)
-        return
     from postil_server.cli.check_formats import comment, workflow_commands
 
-    lines = (f"{line}\n" for line in workflow_commands(result))
-    say("".join(lines) if values["format"] == "github" else comment(result), end="")
+    for each in result.fixed:
+        say(f"Rewrote {each.file}: {each.was} is now {each.now}.", aside=True)
+    if "format" in values:
+        lines = (f"{line}\n" for line in workflow_commands(result))
+        say("".join(lines) if values["format"] == "github" else comment(result), end="")
+        return
+    if result.findings is None:
+        _show_states(result)
+    else:
+        _show_findings(result.findings)
+    table(
+        ["state", "document", "names", "now"],
+        [(r.state, f"{r.file}:{r.line}", r.text, r.now) for r in result.references or []],
+    )
+    for problem in result.problems:
+        warn(one_line(f"{problem.file}:{problem.line}: {problem.message}"))
+
+
+def _show_findings(findings: list[Finding]) -> None:
+    from postil_core.model.excerpt import excerpt
+    from postil_server.cli.check_formats import of_finding
+
+    table(
+        ["level", "where", "memory", "why"],
+        [(f.level, f"{f.path}:{f.line}", f.name, f.reason) for f in findings],
+    )
+    for each in (of_finding(f) for f in findings if f.level != "notice" or f.old_content):
+        colour = None if each.level == "notice" else "yellow"
+        say(one_line(f"{each.file}:{each.line}: {each.headline}."), aside=True, fg=colour)
+        old = each.old_text and f"It said: {excerpt(each.old_text)}"
+        for line in filter(None, [f"It says: {excerpt(each.text)}", old, *each.facts, each.advice]):
+            say(f"  {one_line(line)}", aside=True)
 
 
 def _show_states(result: CheckResult) -> None:
@@ -96,12 +157,6 @@ def _show_states(result: CheckResult) -> None:
                 fg="yellow",
             )
             say(one_line(f"It says: {anchor.excerpt}"), aside=True)
-    table(
-        ["state", "document", "names", "now"],
-        [(r.state, f"{r.file}:{r.line}", r.text, r.now) for r in result.references or []],
-    )
-    for problem in result.problems:
-        warn(one_line(f"{problem.file}:{problem.line}: {problem.message}"))
     counts = Counter(anchor.state for anchor in result.anchors)
     totals = {state: f"{count:,} {state}" for state, count in counts.items()}
     if counts["changed"]:

@@ -13,6 +13,8 @@ from postil_core.engine.context import Context
 from postil_core.engine.in_place.view import WorkTrees
 from postil_core.engine.memory_md.folder import rested_s
 from postil_core.engine.memory_md.pending import needs_settling
+from postil_core.store import changelog
+from postil_core.store.changelog import Position
 from postil_server.lsp.documents import Document
 from postil_server.lsp.server import Sidecar
 
@@ -41,7 +43,7 @@ class _Follower:
         self._found_at = 0.0
         self._typed_at = -math.inf
         self._unsettled: set[str] = set()
-        self._file_changes = 0
+        self._positions: list[Position] = []
         self._complaint = ""
 
     async def run(self) -> None:
@@ -90,8 +92,11 @@ class _Follower:
         layers = [each for tree in self._server.store.keep(WorkTrees).open.values() for each in tree.layers]
         for layer in layers:
             await layer.refresh("idle")
-        before, self._file_changes = self._file_changes, sum(layer.changes for layer in layers)
-        return before != self._file_changes
+        before, self._positions = (
+            self._positions,
+            [await changelog.latest(each.db) for each in layers if each.db],
+        )
+        return before != self._positions
 
     async def _find_projects(self) -> None:
         self._found_at = time.monotonic()

@@ -6,7 +6,7 @@ from pathlib import Path
 from lsprotocol import types
 
 from postil_core.base.workers import Worker
-from postil_core.git.facts import head_stamp
+from postil_core.git.snapshot import HEAD, NEVER, Snapshot
 from postil_server.lsp.documents import Document, relative_path
 from postil_server.lsp.server import Sidecar
 from postil_server.lsp.tracking import tracker_of
@@ -42,7 +42,7 @@ class _Checker:
     def __init__(self, server: Sidecar) -> None:
         self._server = server
         self._worker = Worker()
-        self._checked: dict[str, tuple[Document, str, asyncio.Task[None]]] = {}
+        self._checked: dict[str, tuple[Document, int, asyncio.Task[None]]] = {}
 
     async def look(self) -> None:
         for document in self._server.documents.all_open():
@@ -50,8 +50,8 @@ class _Checker:
                 continue
             layer = (await context.in_place()).documents
             path = relative_path(layer.root, document.path)
-            role = layer.roles.get(path or "")
-            before, head = self._checked.get(document.uri), role and head_stamp(layer.project.tree)
+            role = layer.listing.files.get(path or "")
+            before, head = self._checked.get(document.uri), role and Snapshot(layer.project.tree).stamp(HEAD)
             if not (path and role and head):
                 await self.clear(document)
             elif role.kind != "mcp_memory" and not (before and before[0] is document and before[1] == head):
@@ -62,7 +62,7 @@ class _Checker:
 
     async def forget(self, _: Document) -> None:
         """The saved file may be the code that a document names."""
-        self._checked = {uri: (document, "", task) for uri, (document, _, task) in self._checked.items()}
+        self._checked = {uri: (document, NEVER, task) for uri, (document, _, task) in self._checked.items()}
 
     async def clear(self, document: Document) -> None:
         if checked := self._checked.pop(document.uri, None):

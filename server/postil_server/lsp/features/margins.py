@@ -6,14 +6,12 @@ from typing import Any
 
 from lsprotocol import types
 
-from postil_core.base.errors import PostilError
 from postil_core.base.pacing import paced
 from postil_core.code.following.resolve import Placed
-from postil_core.features.anchors.documents import rules_for
 from postil_core.features.panel import labels
 from postil_core.model.memory import Memory
 from postil_server.lsp import commands
-from postil_server.lsp.documents import Document, relative_path
+from postil_server.lsp.documents import Document
 from postil_server.lsp.features.document_lines import quick_fixes
 from postil_server.lsp.marks import Mark, Marks
 from postil_server.lsp.server import Sidecar
@@ -83,13 +81,13 @@ class _Margins:
     async def redraw(self) -> None:
         server, drawn = self._server, {}
         for document in server.documents.all_open():
-            marks, rules = await self._marks.of(document), await self._rules(document)
+            marks = await self._marks.of(document)
             suspect = marks.suspect[:_HINTED] if server.options.get("hints") is not False else []
             memories = await self._marks.memories(document, suspect)
             hints = [_hint(document, mark, memories[mark.id]) for mark in suspect if mark.id in memories]
             server.set_diagnostics(document.uri, "anchors", hints)
-            if (rules or marks.by_line) and server.options.get("codeLens") is not False:
-                drawn[document.uri] = rules, marks.digest
+            if (marks.rules or marks.by_line) and server.options.get("codeLens") is not False:
+                drawn[document.uri] = marks.rules, marks.digest
         workspace = server.client_capabilities.workspace
         if drawn != self._drawn and workspace and workspace.code_lens and workspace.code_lens.refresh_support:
             server.workspace_code_lens_refresh(None)
@@ -102,13 +100,13 @@ class _Margins:
     async def lenses(self, document: Document) -> list[types.CodeLens]:
         if self._server.options.get("codeLens") is False:
             return []
-        lenses = []
-        if rules := await self._rules(document):
+        lenses, here = [], await self._marks.of(document)
+        if rules := here.rules:
             command = self._command(
                 f"{len(rules)} rule{'s' * (len(rules) > 1)}", "openAny", ids=rules, uri=document.uri
             )
             lenses.append(types.CodeLens(document.range(0), command))
-        async for line, marks in paced(sorted((await self._marks.of(document)).by_line.items())):
+        async for line, marks in paced(sorted(here.by_line.items())):
             ids = sorted({mark.id for mark in marks})
             title = "1 memory" if len(ids) == 1 else f"{len(ids)} memories"
             if any(mark.place.suspect for mark in marks):
@@ -149,17 +147,6 @@ class _Margins:
                     (m, p) for m in memories if m.origin != "document" for id_, p in here if id_ == m.id
                 ]
         return found[:_ACTED_ON]
-
-    async def _rules(self, document: Document) -> list[str]:
-        """The ids of those for its folder or its kind. The root's own would stand on every file."""
-        context = tracker_of(self._server).context(document.uri)
-        if not context.has_project or self._server.options.get("codeLens") is False:
-            return []
-        with contextlib.suppress(PostilError, OSError):
-            if path := relative_path((await context.project()).root, document.path):
-                rules = await rules_for(await context.read(files="known"), path, with_general=False)
-                return [rule.id for rule in rules if rule.file != path]
-        return []
 
     def _command(self, title: str, name: str, **argument: Any) -> types.Command:
         if self._server.options.get("clientCommands") is True:

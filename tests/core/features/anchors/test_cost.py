@@ -4,8 +4,8 @@ from unittest import mock
 
 from postil_core.code.files.file import File, Spot
 from postil_core.code.following import passages, scoring, symbols
-from postil_core.code.following.change import Change
 from postil_core.code.following.follow import sight
+from postil_core.code.following.tree_diff import TreeDiff
 
 
 class Files(dict):
@@ -20,7 +20,7 @@ def functions(name, count):
 def test_a_renamed_function_is_compared_with_few_however_many_were_renamed():
     def comparisons(count):
         old, new = functions("old", count), functions("new", count)
-        change = Change(Files({"a.py": old}), Files({"a.py": new}), ["a.py"], is_one_step=True)
+        change = TreeDiff(Files({"a.py": old}), Files({"a.py": new}), ["a.py"], is_one_step=True)
         seen = sight(Spot(old, old.definitions[count // 2]), None)
         with mock.patch.object(scoring, "evidence", wraps=scoring.evidence) as compared:
             found = symbols.elsewhere(seen, seen.shape, change, lambda _: True).spot

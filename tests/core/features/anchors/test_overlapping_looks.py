@@ -10,6 +10,7 @@ from postil_core.base.workers import Offload
 from postil_core.engine.context import Context
 from postil_core.features.anchors import placement_cache
 from postil_core.features.anchors.check import CheckRequest, check
+from postil_core.git import snapshot
 from postil_core.store import anchored, documents, memories
 from postil_core.store.store import Store
 from tests.support.shops import SHOPS
@@ -38,7 +39,7 @@ class Held:
 @pytest.fixture
 async def context(postil, repo, monkeypatch):
     # No look falls due by itself, however slow the machine is.
-    monkeypatch.setattr(placement_cache, "_RESTS", 10**9)
+    monkeypatch.setitem(snapshot._RESTS, "when_cheap", 10**9)
     repo.commit({SHOP.file(): SHOP.text(Cart=["total"])})
     postil("save", "--content", "Amounts are cents", "--at", f"{SHOP.file()}::Cart.total")
     context = Context(Store(Home(postil.home)), hooks, postil.cwd)
@@ -47,7 +48,9 @@ async def context(postil, repo, monkeypatch):
 
 
 async def look(context):
-    await (await placement_cache.placements_of(context)).refresh(await context.store.reader(), files="now")
+    await (await placement_cache.placements_of(context)).refresh(
+        await context.store.reader(), freshness="now"
+    )
 
 
 async def stale(context):
@@ -131,6 +134,6 @@ async def test_a_look_from_before_the_documents_were_read_loses_none(context, po
 async def test_an_item_that_is_linked_again_is_never_missing_meanwhile(context, rule):
     layer = documents.layer_of(await context.read())
     item = (await memories.by_ids(layer, [rule]))[rule]
-    writing = asyncio.create_task(layer.update([item]))
+    writing = asyncio.create_task(layer.link([item], 0, 0))
     while not writing.done():
         assert rule in await anchored.revs(layer, item.scope)

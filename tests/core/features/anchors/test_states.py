@@ -5,6 +5,7 @@ import pytest
 
 from postil_core.code.files.trees import LiveTree
 from tests.support.shops import NOTE, PYTHON, places
+from tests.support.waiting import let_files_settle
 
 CART, TOTAL = "src/cart.py", "src/cart.py::Cart.total"
 FRESH, CHANGED = [("fresh", CART, "Cart.total")], [("changed", CART, "Cart.total")]
@@ -105,16 +106,19 @@ def test_at_lists_the_memories_of_a_file_or_a_symbol(postil):
 def test_only_files_that_changed_are_read_again(postil, repo, monkeypatch):
     repo.commit({"tax.py": "RATE = 21\n"})
     postil("add", "Set by law.", "--at", "tax.py::RATE")
+    let_files_settle()
     postil("check")
     read, original = [], LiveTree._read_file
     monkeypatch.setattr(LiveTree, "_read_file", lambda tree, path: read.append(path) or original(tree, path))
     repo.write({CART: PYTHON.text(edited=True)})
+    let_files_settle()
     assert places(postil, "--stale") == CHANGED
     assert read == [CART]
 
 
 def test_a_warm_read_loads_no_parser(postil, repo):
     repo.write({CART: PYTHON.text(edited=True)})
+    let_files_settle()
     postil("check")
     script = (
         "import sys; from postil_server.cli.main import run; run(['query', 'half up']); run(['at', 'src/cart.py']);"

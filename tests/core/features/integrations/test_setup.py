@@ -333,11 +333,12 @@ def test_cursor_gets_flat_hooks_in_a_file_that_states_its_version(user_home):
 
 
 @pytest.mark.parametrize("beside", [[], [{"type": "command", "command": "mine"}]])
-def test_the_first_releases_hooks_are_outdated_and_are_brought_up_to_date(user_home, beside):
+def test_the_first_releases_hooks_are_outdated_until_they_are_set_up_anew(user_home, beside):
     old = {"type": "command", "command": "'/opt/my tools/postil' hook file || true", "timeout": 10}
     groups = [{"matcher": "Read", "hooks": [old, *beside]}]
     write(user_home, {".claude/settings.json": json.dumps({"hooks": {"PostToolUse": groups}})})
     assert states()["claude-code"] == "outdated"
+    set_up("claude-code", POSTIL, uninstall=True)
     set_up("claude-code", POSTIL)
     assert states()["claude-code"] == "installed"
     *theirs, file, error = settings(user_home / ".claude/settings.json")["hooks"]["PostToolUse"]

@@ -11,16 +11,16 @@ from postil_core.features.capture.captures.scrubbing import Eraser
 from postil_core.features.capture.scan.endpoint import resolve_endpoint
 from postil_core.features.capture.scan.result import REPORTS
 from postil_core.features.repo_index.index import INDEXES, MANIFEST
-from postil_core.model.finding import Copy, Finding, ok, warning
+from postil_core.model.diagnosis import Diagnosis, RemainingCopy, ok, warning
 from postil_core.model.memory import Memory
 
 
-async def findings(context: Context) -> list[Finding]:
+async def diagnose(context: Context) -> list[Diagnosis]:
     """Only the settings: `postil init` is what tries the endpoint."""
     return [await _check_llm(context), *await _check_repo_settings(context)]
 
 
-async def scrub_files(context: Context, versions: Sequence[Memory]) -> list[Copy]:
+async def scrub_files(context: Context, versions: Sequence[Memory]) -> list[RemainingCopy]:
     """Reports hold the candidates, and an index holds commit messages, from which memories are made too."""
     eraser, remaining = Eraser(versions), []
     runtime = context.home.root / "runtime"
@@ -30,11 +30,13 @@ async def scrub_files(context: Context, versions: Sequence[Memory]) -> list[Copy
             if (after := eraser.erase(before)) != before:
                 write_atomically(file, json.dumps(after, indent=2, ensure_ascii=False).encode())
         except (OSError, ValueError):
-            remaining.append(Copy(path=str(file), reason="This file could not be rewritten. Delete it."))
+            remaining.append(
+                RemainingCopy(path=str(file), reason="This file could not be rewritten. Delete it.")
+            )
     return remaining
 
 
-async def _check_llm(context: Context) -> Finding:
+async def _check_llm(context: Context) -> Diagnosis:
     settings = context.settings.llm
     if not settings.base_url and not settings.model:
         return ok("llm", "No model is set. Only scan needs one: `postil init`.")
@@ -51,7 +53,7 @@ async def _check_llm(context: Context) -> Finding:
     return ok("llm", f"{endpoint.model} at {endpoint.host}, with {key}.")
 
 
-async def _check_repo_settings(context: Context) -> list[Finding]:
+async def _check_repo_settings(context: Context) -> list[Diagnosis]:
     if not context.has_project:
         return []
     try:

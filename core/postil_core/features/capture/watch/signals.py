@@ -15,7 +15,7 @@ from pathlib import Path
 from pydantic import Field
 
 from postil_core.base import clock, limits
-from postil_core.base.files import signature
+from postil_core.base.files import stat_of
 from postil_core.base.json_models import Request
 from postil_core.base.secrets import REDACTED, redact
 from postil_core.engine.context import Context
@@ -132,5 +132,5 @@ def _safe_line(text: str, root: Path) -> str:
 
 
 def _was_written_during(file: Path, ended: Ended) -> bool:
-    found = signature(file)
-    return found is not None and ended.started_ns <= found.modified_ns <= ended.ended_ns
+    found = stat_of(file)
+    return found is not None and ended.started_ns <= found.st_mtime_ns <= ended.ended_ns

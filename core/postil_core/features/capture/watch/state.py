@@ -1,8 +1,6 @@
 """A work tree's window and its watcher, as files under the store's runtime/ that any process may use."""
 
-import hashlib
 import logging
-import os
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass
@@ -20,6 +18,7 @@ from postil_core.engine.context import Context
 from postil_core.engine.projects.identify import Project
 from postil_core.engine.writing.writer import writing
 from postil_core.features.capture.watch.window import Mode, Window
+from postil_core.git.worktree import tree_key
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +41,7 @@ class WatchState:
 
     @property
     def window_file(self) -> Path:
-        return self.home.runtime(self.project.id) / f"window-{_key(self.project.root)}.json"
+        return self.home.runtime(self.project.id) / f"window-{tree_key(self.project.root)}.json"
 
     def load(self) -> Window:
         return _read(self.window_file, Window) or Window(project=self.project.id, root=str(self.project.root))
@@ -78,7 +77,7 @@ async def writable_state(context: Context) -> WatchState:
 @asynccontextmanager
 async def watching(home: Home, root: Path) -> AsyncIterator[None]:
     """Be the one watcher of a work tree, or raise `store_busy`. The system frees the place when its holder dies."""
-    async with locked(home, f"watcher-{_key(root)}", 0):
+    async with locked(home, f"watcher-{tree_key(root)}", 0):
         try:
             yield
         finally:
@@ -93,15 +92,11 @@ async def running_watcher(home: Home, root: Path) -> Presence | None:
     """A killed watcher leaves its file behind, so it is the lock that tells."""
     if presence := _read(_presence_file(home, root), Presence):
         try:
-            async with locked(home, f"watcher-{_key(root)}", 0):
+            async with locked(home, f"watcher-{tree_key(root)}", 0):
                 return None
         except (PostilError, OSError):
             return presence
     return None
-
-
-def _key(root: Path) -> str:
-    return hashlib.sha256(os.fsencode(root)).hexdigest()[:12]
 
 
 async def forget_notes(home: Home, is_unwanted: Callable[[str], bool]) -> None:
@@ -114,7 +109,7 @@ async def forget_notes(home: Home, is_unwanted: Callable[[str], bool]) -> None:
 
 
 def _presence_file(home: Home, root: Path) -> Path:
-    return home.lock_file(f"watcher-{_key(root)}").with_suffix(".json")
+    return home.lock_file(f"watcher-{tree_key(root)}").with_suffix(".json")
 
 
 def _read(file: Path, kind: type[Kept]) -> Kept | None:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from postil_core.engine.context import Context
 from postil_core.features.capture.watch.state import forget_notes, running_watcher
-from postil_core.model.finding import Copy, Finding, ok, warning
+from postil_core.model.diagnosis import Diagnosis, RemainingCopy, ok, warning
 from postil_core.model.memory import Memory, content_digest
 
 
-async def findings(context: Context) -> list[Finding]:
+async def diagnose(context: Context) -> list[Diagnosis]:
     watcher = context.has_project and await running_watcher(context.home, (await context.project()).root)
     if not watcher:
         return []
@@ -23,7 +23,7 @@ async def findings(context: Context) -> list[Finding]:
     ]
 
 
-async def scrub_files(context: Context, versions: Sequence[Memory]) -> list[Copy]:
+async def scrub_files(context: Context, versions: Sequence[Memory]) -> list[RemainingCopy]:
     """A note that still waits in a window would bring the memory back."""
     purged = {content_digest(memory.content) for memory in versions}
     await forget_notes(context.home, lambda text: content_digest(text) in purged)

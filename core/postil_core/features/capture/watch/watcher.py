@@ -13,7 +13,7 @@ from dataclasses import replace
 
 from postil_core.base import clock
 from postil_core.base.errors import PostilError, explain_os_error
-from postil_core.base.files import Signature, signature
+from postil_core.base.files import stamp_of
 from postil_core.engine.context import Context
 from postil_core.features.capture.watch import rules
 from postil_core.features.capture.watch import state as watch_state
@@ -67,7 +67,7 @@ class _Watcher:
         self._decided = decided
         self._heard_change = True
         self._heard_ignored = False
-        self._loaded: tuple[Signature | None, Window] | None = None
+        self._loaded: tuple[int, Window] | None = None
         self._complaint = ""
 
     async def run(self) -> None:
@@ -115,7 +115,7 @@ class _Watcher:
 
     def _window(self) -> Window:
         """Other processes add notes and runs to it, which put off the moment of being idle."""
-        version = signature(self._state.window_file)
+        version = stamp_of(self._state.window_file)
         if self._loaded is None or self._loaded[0] != version:
             self._loaded = version, self._state.load()
         return self._loaded[1]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from postil_core.base.errors import NotFoundError, PostilError, RefusedError
 from postil_core.base.locks import let_others_write
 from postil_core.engine.context import Context
-from postil_core.engine.in_place.once import imported_from
+from postil_core.engine.in_place.duplicates import imported_from
 from postil_core.engine.writing.pipeline import store_screened
 from postil_core.engine.writing.writer import Writer, writing
 from postil_core.features.exchange.imports.drafting import Drafter
@@ -39,7 +39,7 @@ class Saver:
 
     async def save(self, items: Sequence[tuple[Source, Item]]) -> None:
         drafts = await self._linked(
-            await self._unseen(await self.context.read(files="known"), self._screened(items))
+            await self._unseen(await self.context.read(freshness="cached"), self._screened(items))
         )
         if not drafts:
             return

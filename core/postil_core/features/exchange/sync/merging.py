@@ -46,7 +46,7 @@ async def merge(context: Context, request: MergeRequest) -> MergeResult:
     if root == context.home.root.resolve():
         raise RefusedError("invalid_params", "That is this store. Give another store's folder.")
     async with AsyncExitStack() as stack:
-        stack.push_async_callback(other.close)
+        stack.push_async_callback(other.aclose)
         source = await stack.enter_async_context(
             settled_copy(Context(other, context.hooks, None, progress=context.progress))
         )

@@ -19,7 +19,7 @@ from postil_core.features.exchange.sync.outbound import Outbound, batches, occup
 from postil_core.features.exchange.sync.remote import Tip
 from postil_core.features.exchange.sync.repository import ROOT, Repository
 from postil_core.git.store_runner import without_credentials
-from postil_core.model.finding import Copy
+from postil_core.model.diagnosis import RemainingCopy
 from postil_core.model.memory import Memory
 from postil_core.store import revisions
 
@@ -63,7 +63,7 @@ async def init(context: Context, request: InitRequest) -> SyncResult:
     )
 
 
-async def copies_in_git(context: Context, versions: Sequence[Memory]) -> list[Copy]:
+async def copies_in_git(context: Context, versions: Sequence[Memory]) -> list[RemainingCopy]:
     """A purge's hook."""
     repository = Repository(context.home.root)
     folders = sorted({f"{ROOT}/{layout.folder_of(memory.id)}" for memory in versions})
@@ -74,7 +74,7 @@ async def copies_in_git(context: Context, versions: Sequence[Memory]) -> list[Co
             holds = b"git cannot be asked"
         if holds:
             reason = "A purge does not rewrite git history, here or on the remote."
-            return [Copy(path=str(repository.folder), reason=reason)]
+            return [RemainingCopy(path=str(repository.folder), reason=reason)]
     return []
 
 

@@ -148,8 +148,6 @@ class JsonHook(JsonItem):
 
     suffix: str = ""
     """Tells it from another of ours on the same event."""
-    former_matcher: str | None = None
-    """What an earlier Postil wrote. Any other matcher is the user's choice, and stays."""
     version: int | None = None
     """For a file that must state one."""
 
@@ -164,14 +162,6 @@ class JsonHook(JsonItem):
         text, items = _reach(text, self.path, [self.item])
         if not (ours := self._trail_to_ours(items)):
             return jsonc.append(text, items, self.item)
-        if (
-            self.former_matcher
-            and (matcher := ours[1].get("matcher"))
-            and matcher.value == self.former_matcher
-        ):
-            if len(ours[-2].children) > 1:  # The user's own hook beside ours is to keep its matcher.
-                return self.add(self.remove(text))
-            return self.add(jsonc.replace(text, matcher, self.item["matcher"]))
         # Only the command line is brought up to date: a timeout that the user raised stays raised.
         wanted = self.item.get("hooks", [self.item])[0]
         hook = {key: value for key, value in ours[-1].value.items() if key != "args"}

@@ -217,7 +217,6 @@ def _hooks(agent: AgentName, launcher: Launcher, file: Path, rows: Sequence[Hook
             hook | matcher if is_flat else matcher | {"hooks": [{"type": "command", **hook}]},
             rf"""\b{NAME}(\.exe)?['"]? hook {name}\b""",
             suffix=" error" if name == "error" else "",
-            former_matcher="Read" if (agent, name) == ("claude-code", "file") else None,
             version=1 if is_flat else None,
         )
         wires.append(Wire(_PARTS[name], file, edit))

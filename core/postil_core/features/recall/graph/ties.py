@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from postil_core.model.anchor import Location
 from postil_core.model.code_facts import Edge
@@ -22,13 +23,18 @@ _OUTWARD = {
 _INWARD = 0.6
 
 
+class Code(NamedTuple):
+    """Where a memory's code must be now. No symbol is anywhere in the file, and an empty one is on none."""
+
+    path: str
+    symbol: str | None = None
+
+
 @dataclass(frozen=True)
 class Tie:
-    node: Node
+    to: Node | Code
     weight: float
     reason: str
-    place: tuple[str, str] | None = None
-    """The path and symbol at which a memory's code must be now, which tells namesakes apart."""
 
 
 def ties_of_memory(nodes: Sequence[Node], locations: Sequence[Location]) -> Iterator[Tie]:
@@ -38,9 +44,10 @@ def ties_of_memory(nodes: Sequence[Node], locations: Sequence[Location]) -> Iter
             yield Tie(node, weight, reason.format(node.target))
         elif node.kind == "mention":
             yield from ties_of_name(node.target, "both are about {}")
-        elif node.kind == "path":
-            yield Tie(node, _SAME_FILE, f"both are on {node.target}")
+        elif node.kind == "path" and not locations:  # A workflow's script.
+            yield from _to_file(node.target)
     for location in locations:
+        yield from _to_file(location.path)
         if location.symbol and location.state != "detached":
             yield from _to_code(location.path, location.symbol, _SAME_CODE, f"both are on {location.symbol}")
 
@@ -48,10 +55,6 @@ def ties_of_memory(nodes: Sequence[Node], locations: Sequence[Location]) -> Iter
 def ties_of_name(name: str, reason: str) -> Iterator[Tie]:
     for kind in ("mention", "symbol"):
         yield Tie(Node(kind, name), _SYMBOL_NAMED, reason.format(name))
-
-
-def ties_of_file(path: str) -> Iterator[Tie]:
-    yield Tie(Node("path", path), _SAME_CODE, f"it is on {path}")
 
 
 def ties_along(outward: Iterable[Edge], inward: Iterable[Edge]) -> Iterator[Tie]:
@@ -64,10 +67,11 @@ def ties_along(outward: Iterable[Edge], inward: Iterable[Edge]) -> Iterator[Tie]
             yield from _to_code(path, symbol, weight if is_outward else weight * _INWARD, reason)
 
 
+def _to_file(path: str) -> Iterator[Tie]:
+    yield from (Tie(to, _SAME_FILE, f"both are on {path}") for to in (Code(path), Node("path", path)))
+
+
 def _to_code(path: str, symbol: str, weight: float, reason: str) -> Iterator[Tie]:
-    if not symbol:
-        yield Tie(Node("path", path), weight, reason, (path, ""))
-        return
-    name = symbol_target(symbol)
-    yield Tie(Node("symbol", name), weight, reason, (path, symbol))
-    yield Tie(Node("mention", name), weight * _SYMBOL_NAMED, reason)
+    yield Tie(Code(path, symbol), weight, reason)
+    if symbol:
+        yield Tie(Node("mention", symbol_target(symbol)), weight * _SYMBOL_NAMED, reason)

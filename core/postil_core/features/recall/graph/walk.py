@@ -6,11 +6,13 @@ from dataclasses import dataclass, field
 
 from postil_core.base import clock
 from postil_core.engine.context import Context
-from postil_core.features.anchors.locate import locate, now_called
-from postil_core.features.recall.graph.ties import Tie, ties_along, ties_of_memory
+from postil_core.features.anchors.locate import locate
+from postil_core.features.anchors.notes_at import NoteAt, Region, notes_at
+from postil_core.features.recall.graph.ties import Code, Tie, ties_along, ties_of_memory
+from postil_core.git.snapshot import Freshness
 from postil_core.model.anchor import Location
 from postil_core.model.memory import Memory
-from postil_core.store import graph, memories
+from postil_core.store import anchored, graph, memories
 from postil_core.store.db import Db
 from postil_core.store.repo_facts import FactsFile
 
@@ -62,11 +64,15 @@ async def walk(
     located = await locate(context, usable)
     neighbours = {memory.id: Neighbour(memory, located.get(memory.id, [])) for memory in usable}
     for tie, ids, degree in reached:
-        there = [neighbours[id_] for id_ in ids if id_ in neighbours and _is_at(neighbours[id_], tie)]
-        # Namesakes elsewhere do not make a place crowded.
-        crowd = len(there) if tie.place else degree
-        for neighbour in there[: _FROM_A_HUB if crowd > _HUB else None]:
-            strength = tie.weight / math.log2(max(crowd, 2))
+        # A link to a path is the one that its author saw, so only a workflow's script counts by that.
+        by_link = isinstance(tie.to, graph.Node) and tie.to.kind == "path"
+        there = [
+            neighbours[id_]
+            for id_ in ids
+            if id_ in neighbours and not (by_link and neighbours[id_].locations)
+        ]
+        for neighbour in there[: _FROM_A_HUB if degree > _HUB else None]:
+            strength = tie.weight / math.log2(max(degree, 2))
             neighbour.strengths[tie.reason] = max(strength, neighbour.strengths.get(tie.reason, 0))
     return sorted((each for each in neighbours.values() if each.strengths), key=lambda each: -each.score)
 
@@ -74,27 +80,34 @@ async def walk(
 async def _reach(
     context: Context, db: Db, ties: list[Tie], without: Collection[str]
 ) -> list[tuple[Tie, list[str], int]]:
-    """Each tie that leads somewhere, with the ids at its node and the node's degree."""
+    """Each tie that leads somewhere, with the best ids at its end and how many are there."""
     scopes = await context.scopes()
-    nodes = list(dict.fromkeys(tie.node for tie in ties))
+    nodes = list(dict.fromkeys(tie.to for tie in ties if isinstance(tie.to, graph.Node)))
     inhabited = await graph.inhabited(db, nodes, scopes)
-    at: dict[graph.Node, tuple[list[str], int]] = {}
+    at_node = {}
     for node in [node for node in nodes if node in inhabited][:_MOST_NODES]:
-        at[node] = await graph.around(db, node, scopes, _HUB + len(without))
-    # A link holds the name that the author saw. `_is_at` sorts these out by where their code is now.
-    renamed = await now_called(
-        context, [tie.node.target for tie in ties if tie.node.kind == "symbol" and tie.place]
-    )
+        at_node[node] = await graph.around(db, node, scopes, _HUB + len(without))
+    in_file: dict[str, list[NoteAt]] = {}
     reached = []
     for tie in ties:
-        ids, degree = at.get(tie.node, ([], 0))
-        if ids := [
-            id_ for id_ in dict.fromkeys([*ids, *(renamed if tie.place else ())]) if id_ not in without
-        ]:
+        if isinstance(tie.to, graph.Node):
+            ids, degree = at_node.get(tie.to, ([], 0))
+        elif context.has_project:
+            if tie.to.path not in in_file:
+                freshness: Freshness = "cached" if in_file else "when_cheap"
+                in_file[tie.to.path] = await notes_at(
+                    context, Region(tie.to.path), freshness, documents="none"
+                )
+            here = {each.id for each in in_file[tie.to.path] if _is_on(each, tie.to)}
+            ids, degree = await anchored.best_of(db, sorted(here), _HUB + len(without)), len(here)
+        else:
+            continue
+        if ids := [id_ for id_ in ids if id_ not in without]:
             reached.append((tie, ids, degree))
     return reached
 
 
-def _is_at(neighbour: Neighbour, tie: Tie) -> bool:
-    places = ((each.path, each.symbol or "") for each in neighbour.locations if each.state != "detached")
-    return tie.place is None or tie.place in places
+def _is_on(note: NoteAt, code: Code) -> bool:
+    if not note.place or code.symbol is None:
+        return note.place is not None
+    return note.place.state != "detached" and (note.place.path, note.place.symbol or "") == code

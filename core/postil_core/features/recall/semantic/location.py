@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
-from postil_core.base.files import signature
+from postil_core.base.files import stat_of
 from postil_core.base.home import Home
 from postil_core.store.store import Store
 
@@ -20,8 +20,8 @@ class ModelFiles:
     @property
     def version(self) -> str:
         """Vectors from another model mean nothing to this one."""
-        found = signature(self.network)
-        return f"{found.size}-{found.modified_ns}" if found else ""
+        found = stat_of(self.network)
+        return f"{found.st_size}-{found.st_mtime_ns}" if found else ""
 
 
 def downloads(home: Home) -> Path:
@@ -36,7 +36,7 @@ def model_folder(store: Store) -> Path:
 def find_model(store: Store) -> ModelFiles | None:
     """None unless both the files and the `semantic` extra are there."""
     folder = model_folder(store)
-    if signature(f"{folder}/{TOKENIZER}") is None or not has_extra():
+    if stat_of(f"{folder}/{TOKENIZER}") is None or not has_extra():
         return None
     return next(
         (ModelFiles(folder / name, folder / TOKENIZER) for name in NETWORKS if (folder / name).is_file()),

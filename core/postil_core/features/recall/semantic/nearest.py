@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from postil_core.base.files import signature
+from postil_core.base.files import stamp_of
 from postil_core.features.recall.semantic.background import TAIL, Embedder
 from postil_core.features.recall.semantic.embedding import embed
 from postil_core.features.recall.semantic.encoder import Vector, load_encoder, unpacked
@@ -85,7 +85,7 @@ class Meanings:
 
     def _stored(self, files: ModelFiles) -> tuple[Position, _Matrix | None]:
         vectors = VectorFile(self._store.home, files.version)
-        version = (files.version, signature(vectors.path))
+        version = (files.version, stamp_of(vectors.path))
         if self._loaded[0] != version:
             position = vectors.position()
             self._loaded, self._recent = (

@@ -15,7 +15,7 @@ from postil_core.base.json_models import Model, Request
 from postil_core.engine.context import Context
 from postil_core.features.recall.semantic import location
 from postil_core.features.recall.semantic.background import Embedder
-from postil_core.model.finding import Finding, ok, warning
+from postil_core.model.diagnosis import Diagnosis, ok, warning
 from postil_core.model.memory import Memory
 from postil_core.store import changelog
 from postil_core.store.changelog import START
@@ -65,7 +65,7 @@ async def status(context: Context, request: Request) -> SemanticStatus:
     )
 
 
-async def findings(context: Context) -> list[Finding]:
+async def diagnose(context: Context) -> list[Diagnosis]:
     if files := location.find_model(context.store):
         from postil_core.features.recall.semantic.encoder import load_encoder
 

@@ -9,7 +9,7 @@ from postil_core.engine.context import Context, Scope
 from postil_core.features.workflows.artifacts.catalog import TROUBLE, Addressed, ArtifactCard, Catalog
 from postil_core.features.workflows.artifacts.content import as_text, read_limited
 from postil_core.features.workflows.artifacts.manifest import FOLDER
-from postil_core.model.finding import Finding, warning
+from postil_core.model.diagnosis import Diagnosis, warning
 
 
 class ArtifactListRequest(Request):
@@ -55,7 +55,7 @@ async def check(context: Context, request: Request) -> ArtifactCheck:
     return ArtifactCheck(artifacts=cards, ok=all(card.state == "ok" for card in cards), unlisted=unlisted)
 
 
-async def findings(context: Context) -> list[Finding]:
+async def diagnose(context: Context) -> list[Diagnosis]:
     found = []
     for card in (await check(context, Request())).artifacts:
         if card.state != "ok":

@@ -6,17 +6,41 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from postil_core.base.files import decode_text
-from postil_core.features.integrations.agents.hooks.file_edits import FileEdit, edits_in_patch
+from postil_core.base.files import decode_text, unify_line_ends
 from postil_core.git.worktree import find_work_tree
 
 Json = dict[str, Any]
 
+_READ_BYTES = 16 * 1024 * 1024
 _SHELLS = ("bash", "shell", "powershell", "run_shell_command")
 # What these print was not said by a command that failed.
 _SHOWS_TEXT = (
     r"(cat|sed|nl|head|tail|less|awk|grep|rg|jq|echo|printf|postil|git (show|diff|log|grep|blame))\b"
 )
+
+
+class FileEdit(NamedTuple):
+    """Agents give the file as it was, or pairs of old and new text, or neither."""
+
+    file: Path
+    original: str | None = None
+    """Empty for a new file."""
+    swaps: tuple[tuple[str, str], ...] = ()
+
+    def text_before(self) -> tuple[str | None, bool]:
+        """None if it cannot be told. It is not exact where a new text stands in several places: all are undone."""
+        if self.original is not None:
+            return unify_line_ends(self.original).removeprefix("\ufeff"), True
+        text, is_exact = text_of(self.file), True
+        for old, new in (map(unify_line_ends, swap) for swap in reversed(self.swaps)):
+            if not new.strip() or new not in text:
+                return None, False
+            text, is_exact = text.replace(new, old), is_exact and text.count(new) == 1
+        return (text, is_exact) if self.swaps else (None, False)
+
+    @property
+    def may_be_new(self) -> bool:
+        return not self.original and not self.swaps
 
 
 class Failure(NamedTuple):
@@ -49,6 +73,14 @@ class Event(NamedTuple):
                 return Path(self.cwd).absolute()
         return Path.cwd()
 
+    @property
+    def calls_for_notes(self) -> bool:
+        if not self.failure or self.failure.is_certain:
+            return bool(self.read or self.edits or self.failure)
+        from postil_core.model.error_quotes import sounds_wrong
+
+        return sounds_wrong(self.failure.output)
+
     def reply(self, text: str, *, is_start: bool) -> str:
         if not text:
             return "{}"
@@ -66,7 +98,8 @@ def read_event(data: bytes, agent: str | None) -> Event:
     # Cursor spells a Windows folder /c:/work.
     cwd = _text(raw, "cwd") or (re.sub("^/(?=[A-Za-z]:)", "", root) if isinstance(root, str) else "")
     event = Event(
-        _agent_of(raw, agent),
+        # Cursor also runs the hooks that were set up for Claude Code.
+        "cursor" if "cursor_version" in raw else agent,
         _text(raw, "hook_event_name"),
         cwd,
         _text(raw, "conversation_id", "session_id"),
@@ -76,13 +109,19 @@ def read_event(data: bytes, agent: str | None) -> Event:
     return _with_tool_call(event, raw)
 
 
-def _agent_of(raw: Json, named: str | None) -> str | None:
-    """Cursor also runs the hooks that were set up for Claude Code. A setup by 0.1.0 names no agent."""
-    if "cursor_version" in raw:
-        return "cursor"
-    transcript = Path(_text(raw, "transcript_path")).name
-    starts = {"rollout-": "codex", "session-": "gemini", f"{raw.get('session_id')}.": "claude-code"}
-    return named or next((agent for start, agent in starts.items() if transcript.startswith(start)), None)
+def path_in(root: Path, file: Path) -> str | None:
+    """None for a file outside the work tree."""
+    real = file.resolve()
+    return real.relative_to(root).as_posix() if real.is_relative_to(root) else None
+
+
+def text_of(file: Path) -> str:
+    """Empty where there is no such file."""
+    with suppress(OSError):
+        if file.is_file():
+            with file.open("rb") as opened:
+                return decode_text(opened.read(min(_READ_BYTES, file.stat().st_size)), "replace")
+    return ""
 
 
 def _with_tool_call(event: Event, raw: Json) -> Event:
@@ -96,7 +135,7 @@ def _with_tool_call(event: Event, raw: Json) -> Event:
     if status:
         return event
     if "*** Begin Patch" in command:
-        return event._replace(edits=edits_in_patch(command, Path(event.cwd).absolute()))
+        return event._replace(edits=_edits_in_patch(command, Path(event.cwd).absolute()))
     if not (path := _text(given, "file_path", "filePath", "notebook_path", "path")) or "\0" in path:
         return event
     file = Path(event.cwd, path).absolute()
@@ -104,6 +143,25 @@ def _with_tool_call(event: Event, raw: Json) -> Event:
     if not swaps and "content" not in given and not re.search("edit|write|replace|delete", tool):
         return event._replace(read=file)
     return event._replace(edits=(FileEdit(file, _original(outcome), swaps),))
+
+
+def _edits_in_patch(patch: str, folder: Path) -> tuple[FileEdit, ...]:
+    """In the format of OpenAI's `apply_patch`, which has no line numbers."""
+    _, *parts = re.split(r"(?m)^\*\*\* (Add|Update|Delete) File: (.+)\n", unify_line_ends(patch))
+    edits = []
+    for action, path, body in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
+        moved = re.match(r"\*\*\* Move to: (.+)", body)
+        file = folder / (moved[1] if moved else path).strip().replace("\0", "")
+        hunks = (_sides(hunk) for hunk in re.split(r"(?m)^@@.*\n", re.sub(r"(?m)^\*\*\* .*\n?", "", body)))
+        swaps = tuple((old, new) for old, new in hunks if old != new)
+        edits.append(FileEdit(file, "") if action == "Add" else FileEdit(file, None, swaps))
+    return tuple(edits)
+
+
+def _sides(hunk: str) -> tuple[str, str]:
+    lines = [line or " " for line in hunk.rstrip("\n").split("\n")]
+    old, new = ("".join(f"{line[1:]}\n" for line in lines if line[0] in marks) for marks in (" -", " +"))
+    return old, new
 
 
 def _ending(raw: Json, outcome: Json, response: object) -> tuple[int | None, str]:

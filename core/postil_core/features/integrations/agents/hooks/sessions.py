@@ -20,7 +20,7 @@ class Session:
     def has_seen(self, mark: str) -> bool:
         return self._file(mark).exists()
 
-    def sees_first(self, mark: str) -> bool:
+    def mark_seen_once(self, mark: str) -> bool:
         """True once, also among hooks that run side by side. Where nothing can be written, every time."""
         try:
             if not self._folder.exists():

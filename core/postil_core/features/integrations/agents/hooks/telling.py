@@ -1,16 +1,24 @@
-"""Which notes are due in a session, and the words around them."""
+"""Which notes are due in a session, and their wording. The shortcut imports it, so it imports little."""
 
 from collections.abc import Callable, Sequence
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from postil_core.features.integrations.agents.hooks.events import Event
-from postil_core.features.integrations.agents.hooks.sessions import Session
-from postil_core.features.recall.framing import as_data
+from postil_core.features.integrations.agents.hooks.sessions import Session, short_digest
+from postil_core.features.recall.framing import as_data, whose
+
+if TYPE_CHECKING:
+    from postil_core.code.following.resolve import Placed
+    from postil_core.model.dispute import Dispute
+    from postil_core.model.memory import Memory
 
 # Claude Code cuts a reply at 10,000 characters, and Codex near 2,500 tokens. Bytes bound both: a token is
 # rarely under three of them, in any script.
 REPLY_BYTES = 7500
 _NOTES_BYTES = 6000
+_MEMORY_CHARS = 1200
+_LINE_BYTES = 5500
+_OWN_RULES = {"claude-code": ".claude/rules/", "cursor": ".cursor/rules/"}
 _KEEP_TRUE = (
     "Check each against your edit. If it still holds, run `postil confirm NAME`. If it is wrong now, mend the "
     "code, or correct it with `postil update NAME --content TEXT`, or run `postil retire NAME`.\n"
@@ -30,11 +38,36 @@ class Note(NamedTuple):
     verdict: Literal["fresh", "changed", "alarm"] = "fresh"
 
 
+def note_of(
+    memory: "Memory", places: "Sequence[Placed]", disputes: "Sequence[Dispute]", path: str, agent: str | None
+) -> Note:
+    from postil_core.features.anchors.placement_index import covers_file
+    from postil_core.model.dispute import disputed_remark
+    from postil_core.model.excerpt import excerpt
+
+    item = memory.in_file if memory.origin == "document" else None
+    here = [place for place in places if not item and (place.path == path or covers_file(place, path))]
+    first = sorted(() if item else places, key=lambda place: (place not in here, not place.is_alarm))[:3]
+    disputed = disputed_remark(memory.content, disputes)
+    facts = filter(None, [memory.name or "not reviewed yet", whose(memory), *map(_place, first), disputed])
+    line = f"- {excerpt(memory.content, _MEMORY_CHARS)} [{'; '.join(facts)}"
+    line = line.encode("utf-8", "replace")[:_LINE_BYTES].decode("utf-8", "ignore")
+    note = Note(key_of(memory, disputed), f"{line}]\n", _extent(here, path), _verdict(here))
+    if not item:
+        return note
+    is_loaded = item.kind == "instructions" or (agent in _OWN_RULES and _OWN_RULES[agent] in item.file)
+    return note._replace(extent="new_file" if is_loaded else "folder")
+
+
+def key_of(memory: "Memory", disputed: str = "") -> str:
+    return short_digest(f"{memory.id} {memory.content} {disputed}")
+
+
 def start_session(session: Session, event: Event) -> bool:
     """Whether to prime. Cursor runs Claude Code's start hook beside its own."""
     if event.session_id and event.source in ("clear", "compact"):
         session.forget()
-    return event.agent != "cursor" or not event.session_id or session.sees_first("start")
+    return event.agent != "cursor" or not event.session_id or session.mark_seen_once("start")
 
 
 def after_read(session: Session, name: str, notes: Sequence[Note]) -> str:
@@ -85,13 +118,30 @@ def _hand_over(
         first, *others = marks_of(note)
         if (size := len(note.line.encode("utf-8", "replace"))) > room:
             left_out += not session.has_seen(first)
-        elif session.sees_first(first):
+        elif session.mark_seen_once(first):
             told.append(note)
             room -= size
             for mark in others:
-                session.sees_first(mark)
+                session.mark_seen_once(mark)
     return told, f"{left_out} more left out; `postil at FILE` lists them.\n" if left_out else ""
 
 
 def _lines(notes: Sequence[Note]) -> str:
     return "".join(note.line for note in notes)
+
+
+def _place(place: "Placed") -> str:
+    line = f", line {place.line}" if place.line else ""
+    return f"{place.symbol or place.path}{line}: {place.location.explained}"
+
+
+def _extent(here: "Sequence[Placed]", path: str) -> Extent:
+    if any(place.is_whole and place.path == path for place in here):
+        return "file"
+    return "folder" if here and all(place.is_whole for place in here) else "lines"
+
+
+def _verdict(here: "Sequence[Placed]") -> Literal["fresh", "changed", "alarm"]:
+    if any(place.is_alarm for place in here):
+        return "alarm"
+    return "fresh" if all(place.state == "fresh" for place in here) else "changed"

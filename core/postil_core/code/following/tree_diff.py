@@ -27,7 +27,7 @@ class Search(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Change:
+class TreeDiff:
     """Without `before`, as in a shallow clone, any file may have changed and nothing is known to be new."""
 
     before: Tree | None
@@ -71,8 +71,8 @@ class Change:
         return self._undone.successor(path) if self._undone else None
 
     @cached_property
-    def _undone(self) -> "Change | None":
-        return Change(self.after, self.before, self.paths, self.is_one_step) if self.before else None
+    def _undone(self) -> "TreeDiff | None":
+        return TreeDiff(self.after, self.before, self.paths, self.is_one_step) if self.before else None
 
     def _closest(self, gone: File) -> str | None:
         lines = _lines(gone)

@@ -11,22 +11,25 @@ from typing import Any, Literal
 from postil_core import __version__
 from postil_core.base.files import stamp_of, write_atomically
 from postil_core.base.home import Home
+from postil_core.features.integrations.agents.hooks.events import Event
 from postil_core.features.integrations.agents.hooks.sessions import short_digest
+from postil_core.git.worktree import find_work_tree
 from postil_core.store.fingerprint import fingerprint
 
 Subject = Literal["start", "files", "errors"]
 
 # A file's time moves in ticks of some milliseconds, so a second edit this soon may leave it as it was.
 _SAME_TICK_NS = 20_000_000
+_FORMAT = 2
 _KEPT_S = 14 * 86_400
 
 
 class Prepared:
     """For one work tree and one agent. Make it before the work whose result it is to keep."""
 
-    def __init__(self, home: Home, root: Path, agent: str | None) -> None:
-        self._home, self.root = home, root
-        self._name = short_digest(f"{__version__} {agent} {root}")
+    def __init__(self, home: Home, event: Event) -> None:
+        self._home, self.root = home, find_work_tree(event.folder).root
+        self._name = short_digest(f"{_FORMAT} {__version__} {event.agent} {self.root}")
         self.settled_ns = time.time_ns() - _SAME_TICK_NS
         """A file that last changed before this has been the same all through the work."""
         self._record = fingerprint(home)
@@ -43,7 +46,7 @@ class Prepared:
                 return value
         return None
 
-    def keep(
+    def save(
         self, subject: Subject, value: object, stamps: Mapping[str, int], until: float | None = None
     ) -> None:
         if not self._record or not self._home.root.is_dir():

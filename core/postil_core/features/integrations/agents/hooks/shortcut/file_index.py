@@ -11,9 +11,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from postil_core.base.files import stamp_of
-from postil_core.features.integrations.agents.hooks.file_edits import Span, text_of
+from postil_core.features.integrations.agents.hooks.events import text_of
 from postil_core.features.integrations.agents.hooks.telling import Note
 
+Span = tuple[int, int]
 Passage = tuple[int, int, int]
 """Some lines: the hash of the first, how many they are, and the hash of all."""
 
@@ -22,7 +23,7 @@ class Listed(NamedTuple):
     """A memory under one path."""
 
     note: Note
-    order: tuple[str, int, int, str]
+    order: list[Any]
     is_here: bool
     """False where the path only had a part in finding it."""
     passages: list[Passage] | None
@@ -45,7 +46,7 @@ class FileIndex:
         """In the order of the code."""
         found = [each for each in self._sheet(path) if each.is_here]
         found += [_listed(row) for pattern, row in self.data["around"] if re.search(pattern, path)]
-        by_key = {each.note.key: each for each in reversed(found)}
+        by_key = {each.note.key: each for each in sorted(found, key=lambda each: each.order, reverse=True)}
         return sorted(by_key.values(), key=lambda each: each.order)
 
     def in_doubt(self, path: str) -> list[Listed] | None:
@@ -112,7 +113,7 @@ def changed_since(file: Path, time_ns: int) -> bool:
 
 
 def _listed(row: list[Any]) -> Listed:
-    return Listed(Note(*row[0]), tuple(row[1]), *row[2:])
+    return Listed(Note(*row[0]), *row[1:])
 
 
 def _hash(text: str) -> int:

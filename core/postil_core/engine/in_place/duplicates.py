@@ -8,7 +8,7 @@ from postil_core.store import documents, memories, revisions
 from postil_core.store.db import Db
 
 
-async def said_once(db: Db, found: Sequence[Memory]) -> list[Memory]:
+async def drop_imported_duplicates(db: Db, found: Sequence[Memory]) -> list[Memory]:
     """The document speaks, in its present words. A copy stays if its owner edited or pinned it, or imported it
     while the document was read in place and still says the same. Then the item gives way. Nothing is deleted.
     """

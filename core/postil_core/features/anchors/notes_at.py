@@ -1,0 +1,124 @@
+"""The notes at a place. `at`, the hooks, `prime --focus`, `related` and the editors only filter and word these."""
+
+from collections.abc import Collection, Sequence
+from typing import Literal, NamedTuple
+
+from postil_core.base.pacing import paced
+from postil_core.code.following.resolve import Placed
+from postil_core.engine.context import Context
+from postil_core.engine.in_place.duplicates import drop_imported_duplicates
+from postil_core.features.anchors.documents import link_documents, rules_for
+from postil_core.features.anchors.locate import rank, shown_memories
+from postil_core.features.anchors.placement_cache import PlacementCache, placements_of
+from postil_core.features.anchors.placement_index import covers_file, is_under
+from postil_core.git.snapshot import Freshness
+from postil_core.model.memory import Memory
+from postil_core.store import anchored, memories
+from postil_core.store.db import Db
+
+Documents = Literal["all", "decisions", "none"]
+"""Whose items a caller wants on the code. Linking all to it can take seconds in a large repository."""
+
+_PLACED_FIRST = 200
+
+
+class Region(NamedTuple):
+    """A folder, a file, or some spans of its lines."""
+
+    path: str
+    spans: Sequence[tuple[int, int]] = ()
+    is_folder: bool = False
+
+    def holds(self, place: Placed) -> bool:
+        if self.is_folder:
+            return is_under(place.path, self.path)
+        if not self.spans:
+            return place.path == self.path or covers_file(place, self.path)
+        if place.path != self.path or place.line is None or place.state == "detached":
+            return False
+        return any(
+            place.line <= last and first <= (place.last_line or place.line) for first, last in self.spans
+        )
+
+
+class NoteAt(NamedTuple):
+    """A file may have thousands, so this holds no text. A note has one for each of its places in the region."""
+
+    id: str
+    place: Placed | None = None
+    """None for a document's rule, which applies to the region."""
+    nearness: float = 0
+    """Of a rule: 1 for the root's own, and more for a deeper folder's."""
+
+
+async def notes_at(
+    context: Context, region: Region, freshness: Freshness, *, documents: Documents = "all"
+) -> list[NoteAt]:
+    """Of all three origins, and in no order but for the rules."""
+    paths = [] if region.is_folder else [region.path]
+    placements, db = await placed(context, paths, freshness, documents)
+    ids = set(placements.saved.by_id) if region.is_folder else placements.near(region.path)
+    found = [
+        NoteAt(id_, p) async for id_ in paced(ids) for p in placements.last_places(id_) if region.holds(p)
+    ]
+    if documents != "none" and not region.spans:
+        rules = await rules_for(db, region.path, is_folder=region.is_folder)
+        found += [NoteAt(rule.id, None, nearness) for rule, nearness in rules]
+    shown, items = await shown_among(context, db, {each.id for each in found}, documents)
+
+    def is_shown(each: NoteAt) -> bool:
+        # What a document names and is gone is for `check --docs`. In a folder, only some files' items are linked.
+        if each.id in items and each.place:
+            return items[each.id] and not region.is_folder and each.place.state != "detached"
+        return each.id in shown
+
+    return [each async for each in paced(found) if is_shown(each)]
+
+
+async def with_texts(context: Context, found: Sequence[NoteAt]) -> list[tuple[Memory, NoteAt]]:
+    """Each note once, with its first place. They are in the order of the code, and then come the rules."""
+    loaded = await memories.by_ids(await context.read(freshness="cached"), {each.id for each in found})
+    pairs = [(loaded[each.id], each) for each in found if each.id in loaded]
+    on_code = sorted(
+        ((each.place.path, each.place.line or 0, rank(m)), at)
+        for at, (m, each) in enumerate(pairs)
+        if each.place
+    )
+    first: dict[str, tuple[Memory, NoteAt]] = {}
+    for memory, each in [*(pairs[at] for _, at in on_code), *pairs]:
+        first.setdefault(memory.id, (memory, each))
+    return list(first.values())
+
+
+async def placed(
+    context: Context, paths: Collection[str], freshness: Freshness, documents: Documents
+) -> tuple[PlacementCache, Db]:
+    """The placements, brought up to date for a question about these files."""
+    db = await context.read(freshness="cached" if freshness == "cached" else "when_cheap")
+    placements = await placements_of(context)
+    if freshness != "cached":
+        if documents != "none":
+            await link_documents(context, db, paths, decisions_only=documents == "decisions")
+        if context.offload.deadline:
+            # There may not be time for all, so those that were last seen in these files go first.
+            first = await anchored.pointing_at(
+                db, [("path", p, placements.scope) for p in paths], _PLACED_FIRST
+            )
+            await placements.update(await shown_memories(context, db, {id_ for _, id_ in first}))
+        await placements.refresh(db, freshness=freshness, progress=context.progress)
+    return placements, db
+
+
+async def shown_among(
+    context: Context, db: Db, ids: Collection[str], documents: Documents
+) -> tuple[set[str], dict[str, bool]]:
+    """Those that this caller is shown, and for each document's item whether it is wanted on code."""
+    shown = await anchored.shown_on_code(db, ids, with_secrets=not context.hides_secrets)
+    imported = await memories.by_ids(db, [id_ for id_, is_imported in shown.items() if is_imported])
+    kept = await drop_imported_duplicates(db, sorted(imported.values(), key=rank))
+    items = {
+        memory.id: documents == "all" or (documents == "decisions" and "kind:decision" in memory.tags)
+        for memory in kept
+        if memory.origin == "document"
+    }
+    return shown.keys() - imported.keys() | {memory.id for memory in kept}, items

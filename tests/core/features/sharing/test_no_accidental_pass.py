@@ -1,0 +1,161 @@
+"""A branch that breaks a note fails the check in every kind of clone, or the check says what it could not see."""
+
+import pytest
+
+from postil_core.code.parsing import languages
+from postil_core.git.snapshot import HEAD, Snapshot
+from tests.support.repos import Repo
+from tests.support.team import CART, NOTE, ROUNDING, TOTAL, UNROUNDED
+from tests.support.waiting import let_files_settle
+
+UNMARKED = f"---\nat: {TOTAL}\n---\n{ROUNDING}\n"
+WARNING = ("rounding", "edited", "warning")
+
+
+def checked(member, base="main", status=1):
+    return member.postil("check", "--diff", base, "--fail-on", "suspect", status=status)
+
+
+def warnings(result):
+    return [(f["name"], f["path"], f["line"]) for f in result["findings"] if f["level"] == "warning"]
+
+
+def branch(ada, files=None):
+    ada.repo.git("checkout", "-q", "-b", "work")
+    ada.commit({"shop/cart.py": UNROUNDED} if files is None else files, author="Bob")
+
+
+def clone(ada, *flags):
+    ci = ada.clone("ci", *flags)
+    ci.repo.git("fetch", "-q", *(f for f in flags if f == "--depth=1"), "origin", "main:main")
+    return ci
+
+
+@pytest.mark.parametrize("is_marked", [True, False], ids=["with seen", "without"])
+@pytest.mark.parametrize("flags", ["", "--depth=1", "--sparse", "--sparse --depth=1"])
+def test_it_fails_in_a_full_a_shallow_and_a_sparse_clone(ada, flags, is_marked):
+    ada.share_rounding() if is_marked else ada.commit({NOTE: UNMARKED})
+    branch(ada)
+    ci = clone(ada, *flags.split())
+    assert (ci.repo.root / NOTE).exists() == ("--sparse" not in flags)
+    result = checked(ci)
+    assert (warnings(result), result["problems"]) == ([("rounding", "shop/cart.py", 4)], [])
+
+
+@pytest.mark.parametrize("filtered", ["blob:none", "tree:0"])
+def test_a_partial_clone_fails_with_a_remedy_that_works(ada, filtered):
+    ada.share_rounding()
+    branch(ada)
+    ci = clone(ada, f"--filter={filtered}")
+    ran = ci.postil.run("check", "--diff", "main", "--fail-on", "suspect")
+    remedy = f"git diff --stat {ada.repo.git('rev-parse', 'main')}"
+    assert (ran.status > 0, remedy in ran.err) == (True, True)
+    ci.repo.git(*remedy.split()[1:])
+    result = checked(ci)
+    assert (warnings(result), result["problems"]) == ([("rounding", "shop/cart.py", 4)], [])
+
+
+def test_notes_that_a_sparse_and_partial_clone_never_fetched_fail_it(ada):
+    ada.share_rounding()
+    branch(ada)
+    ci = clone(ada, "--filter=blob:none", "--sparse")
+    ci.repo.git("sparse-checkout", "set", "shop")
+    (problem,) = checked(ci)["problems"]
+    assert (problem["file"], "git sparse-checkout add" in problem["message"]) == (NOTE, True)
+    ci.repo.git("sparse-checkout", "add", ".postil")
+    assert warnings(checked(ci)) == [("rounding", "shop/cart.py", 4)]
+
+
+def test_the_deleted_line_may_be_the_first_of_the_notes_code(ada):
+    pay = "import db\n\n\n@atomic\ndef pay(order):\n    db.charge(order)\n"
+    ada.commit({"pay.py": pay})
+    ada.postil(
+        "save", "--shared", "--name", "pay", "--at", "pay.py::pay", "--content", "It must stay `@atomic`."
+    )
+    ada.commit()
+    branch(ada, {"pay.py": pay.replace("@atomic\n", "")})
+    assert warnings(checked(ada)) == [("pay", "pay.py", 4)]
+
+
+def test_an_attribute_that_hides_the_diff_hides_nothing(ada):
+    ada.commit({".gitattributes": "*.py -diff\n"})
+    ada.share_rounding()
+    branch(ada)
+    assert warnings(checked(ada)) == [("rounding", "shop/cart.py", 4)]
+
+
+def test_a_submodule_that_was_bumped_is_compared_or_fails_the_check(ada, tmp_path):
+    library = Repo.create(tmp_path / "library")
+    library.commit({"cart.py": CART})
+    ada.repo.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", library.root, "vendor")
+    ada.share_rounding("vendor/cart.py::Cart.total")
+    Repo(ada.repo.root / "vendor").commit({"cart.py": UNROUNDED})
+    branch(ada, {})
+    assert warnings(checked(ada)) == [("rounding", "vendor/cart.py", 4)]
+    (problem,) = checked(clone(ada))["problems"]
+    assert "git submodule update --init" in problem["message"]
+
+
+@pytest.mark.parametrize("flags", [[], ["--depth=1"]])
+@pytest.mark.parametrize("is_marked", [True, False], ids=["with seen", "without"])
+@pytest.mark.parametrize("touch", ["move", "tags", "spacing", "typo"])
+def test_touching_a_notes_file_answers_nothing(ada, touch, is_marked, flags):
+    ada.share_rounding() if is_marked else ada.commit({NOTE: UNMARKED})
+    branch(ada)
+    old, new = {
+        "tags": ("---\n", "---\ntype: project\n"),
+        "spacing": ("end. ", "end.\n"),
+        "typo": ("invoice", "invocie"),
+    }.get(touch, ("", ""))
+    ada.repo.write({NOTE: ada.read().replace(old, new, 1)})
+    if touch == "move":
+        ada.repo.git("mv", NOTE, ".postil/notes/totals.md")
+    ada.commit(author="Bob")
+    assert [each[1:] for each in warnings(checked(clone(ada, *flags)))] == [("shop/cart.py", 4)]
+
+
+def test_a_twin_does_not_stand_in_for_deleted_code_in_a_shallow_clone(ada):
+    ada.commit({"old/cart.py": CART})
+    ada.share_rounding()
+    ada.repo.git("rm", "-q", "shop/cart.py")
+    branch(ada, {})
+    ci = clone(ada, "--depth=1")
+    assert warnings(checked(ci)) == [("rounding", "shop/cart.py", 1)]
+    for flags in (["--diff", "main"], []):
+        assert ci.postil("check", "--fix", *flags)["fixed"] == []
+    assert ci.changed_lines() == []
+
+
+def test_a_missing_grammar_fails_it_and_says_what_to_install(ada, monkeypatch):
+    swift = "func total() -> Int {\n    return round(sum)\n}\n"
+    ada.commit({"Cart.swift": swift})
+    ada.share_rounding("Cart.swift::total")
+    branch(ada, {"Cart.swift": swift.replace("round(sum)", "sum")})
+    monkeypatch.setattr(languages, "find_spec", lambda _: None)
+    languages.missing_grammars.cache_clear()
+    try:
+        (problem,) = checked(ada)["problems"]
+    finally:
+        languages.missing_grammars.cache_clear()
+    assert languages.INSTALL_GRAMMARS in problem["message"]
+
+
+def test_a_repository_that_git_refuses_fails_with_gits_own_words(ada, monkeypatch):
+    ada.commit({NOTE: UNMARKED})
+    branch(ada)
+    monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+    for command in (["check", "--diff", "main"], ["check", "--fail-on", "suspect"], ["doctor"]):
+        ran = ada.postil.run(*command)
+        assert (ran.status > 0, "safe.directory" in ran.out + ran.err) == (True, True), command
+
+
+def test_a_linked_work_tree_with_reftable_is_stamped_by_its_own_table(repo, tmp_path):
+    """Laid out by hand, since git before 2.45 has no reftable."""
+    repo.git("worktree", "add", "-q", "--detach", tmp_path / "linked")
+    table = ".git/worktrees/linked/reftable/tables.list"
+    repo.write({table: "1.ref\n", ".git/reftable/tables.list": "1.ref\n"})
+    let_files_settle()
+    inputs = Snapshot(tmp_path / "linked").record([HEAD])
+    assert Snapshot(tmp_path / "linked").holds(inputs)
+    repo.write({table: "1.ref\n2.ref\n"})
+    assert not Snapshot(tmp_path / "linked").holds(inputs)
