@@ -11,7 +11,7 @@ from postil_core.model.anchor import Location
 from postil_core.model.dispute import Dispute
 from postil_core.model.excerpt import excerpt
 from postil_core.model.memory import Memory, MemoryType, Source
-from postil_core.model.origin import Originated
+from postil_core.model.origin import TEXT_REV_CHARS, Originated
 
 
 class Card(Originated):
@@ -43,6 +43,8 @@ def card_fields(memory: Memory, locations: list[Location], disputed: list[Disput
     return {name: getattr(memory, name) for name in _COPIED} | {
         "content": memory.content if fits else None,
         **memory.whence,
+        # The rest of an item's rev stands for its links, which are only made once its code is looked at.
+        "rev": memory.rev[:TEXT_REV_CHARS] if memory.origin == "document" else memory.rev,
         "line": memory.in_file and memory.in_file.line,
         "excerpt": excerpt(memory.content),
         "scope": "global" if memory.scope == GLOBAL else "project",

@@ -90,7 +90,6 @@ async def _look(
 ) -> tuple[CheckResult, list[PlacedAnchor], Change | None]:
     """All of the result but its anchors, which are still to be made from the rows."""
     notes, result = (await context.in_place()).notes, CheckResult(anchors=[], root=str(root))
-    await context.read(freshness="now", documents=request.diff is not None)
     if request.diff is None:
         change, rows = None, await _all_anchors(context, request)
         # Without git, a note that has no mark would pass for one that was written just now.
@@ -115,7 +114,7 @@ async def _look(
 
 
 async def _all_anchors(context: Context, request: CheckRequest) -> list[PlacedAnchor]:
-    placements, db = await placements_of(context), await context.read(documents=False)
+    placements, db = await placements_of(context), await context.read(freshness="now", documents=False)
     await placements.refresh(db, freshness="now", progress=context.progress)
     wants_fresh = request.fix or not request.stale
     entries = placements.saved.by_id.items()

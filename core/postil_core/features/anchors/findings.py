@@ -150,7 +150,7 @@ class _Comparison:
         return _Outcome(place, is_touched or anchor.path in self._change.paths)
 
     def _of_code(self, note: Memory, anchor: Anchor, anchors: list[Anchor], *, is_added: bool) -> _Outcome:
-        anchor = self._then.follower.grounded(self._now.follower.grounded(anchor))
+        named, anchor = anchor.path, self._then.follower.grounded(self._now.follower.grounded(anchor))
         then = self._then.follower.follow(anchor)
         was, (at, spot) = then.spot, self._without_twin(self._now.follower.follow(anchor), then)
         reasons = (
@@ -159,7 +159,7 @@ class _Comparison:
         if reasons and spot and is_added and not anchor.shape:
             reasons = self._reasons_on_branch(note, anchor, anchors, was, spot)
         place = Placed.of(anchor, at, [reason.text for reason in reasons])
-        paths = list(filter(self._change.includes, (anchor.path, then.location.path, at.path)))
+        paths = list(filter(self._change.includes, (named, anchor.path, then.location.path, at.path)))
         if unfetched := next(filter(self._before.is_unfetched, paths), None):
             return self._without_text_before(place, unfetched)
         if not spot and at.state == "unknown":
@@ -202,8 +202,8 @@ class _Comparison:
         return now
 
     def _without_text_before(self, place: Placed, path: str) -> _Outcome:
-        """Code that is as its author saw it is known to be sound all the same."""
-        if place.state == "fresh":
+        """Code that is as its author saw it is sound all the same. In another file, it may be a mere copy."""
+        if place.state == "fresh" and place.path == path:
             return _Outcome(place)
         remark = _edited(level="warning", path=path, line=place.line or 1, reason="; ".join(place.reasons))
         return _Outcome(place, True, remark if place.suspect else None, self._change.unfetched(path))

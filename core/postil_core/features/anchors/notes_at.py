@@ -94,7 +94,7 @@ async def placed(
     context: Context, paths: Collection[str], freshness: Freshness, documents: Documents
 ) -> tuple[PlacementCache, Db]:
     """The placements, brought up to date for a question about these files."""
-    db = await context.read(freshness="cached" if freshness == "cached" else "when_cheap")
+    db = await context.read(freshness=freshness)
     placements = await placements_of(context)
     if freshness != "cached":
         if documents != "none":

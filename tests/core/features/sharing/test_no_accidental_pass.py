@@ -63,6 +63,7 @@ def test_notes_that_a_sparse_and_partial_clone_never_fetched_fail_it(ada):
     (problem,) = checked(ci)["problems"]
     assert (problem["file"], "git sparse-checkout add" in problem["message"]) == (NOTE, True)
     ci.repo.git("sparse-checkout", "add", ".postil")
+    ci.repo.git("diff", "--stat", "main")
     assert warnings(checked(ci)) == [("rounding", "shop/cart.py", 4)]
 
 
