@@ -14,7 +14,7 @@ from pathlib import Path
 
 from postil_core.code.files.file import Spot
 from postil_core.code.files.trees import CommitTree, LiveTree
-from postil_core.code.following.follow import Follower, sight
+from postil_core.code.following.follow import Follower, sighting_of
 from postil_core.model.anchor import Anchor
 from tests.bench.anchor_answers import git
 
@@ -39,7 +39,7 @@ def states(tree):
         for definition in before.definitions if before else []:
             spot = Spot(before, definition)
             if spot.code not in tree.file(path).text:
-                state = follower.follow(Anchor(**dict(sight(spot, tree.head)))).location.state
+                state = follower.follow(Anchor(**dict(sighting_of(spot, tree.head)))).location.state
                 if state != "fresh":
                     print(state, f"{path}::{definition.symbol}")
                 yield state

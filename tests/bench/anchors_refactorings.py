@@ -11,7 +11,7 @@ from pathlib import Path
 
 from postil_core.code.files.file import Spot
 from postil_core.code.files.trees import LiveTree
-from postil_core.code.following.follow import Follower, sight
+from postil_core.code.following.follow import Follower, sighting_of
 from postil_core.git.runner import Git
 from postil_core.model.anchor import Anchor
 from tests.bench.refactoring_oracle import SETS, commits, fates, methods_in
@@ -54,7 +54,7 @@ def replay(folder, objects, commit):
         after = methods_in(map(tree.file, commit.after))
         for fate in fates(commit, before, after):
             group, file, definition, right = fate
-            at = follower.follow(Anchor(**dict(sight(Spot(file, definition), base)))).location
+            at = follower.follow(Anchor(**dict(sighting_of(Spot(file, definition), base)))).location
             answer = None if at.state == "detached" else (at.path, at.symbol, at.line)
             yield definition.symbol, answer, [(group, right), completed(commit, fate, before, after)]
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from postil_core.base.placeholders import is_filled_in, is_opaque, is_password, is_url_password
-from postil_core.base.token_shapes import ALNUM, BASE64, SHAPES, URLSAFE, Shape
+from postil_core.base.token_shapes import ALNUM, BASE64, SHAPES, URLSAFE, TokenShape
 
 REDACTED = "[REDACTED]"
 
@@ -64,7 +64,7 @@ class _Rule:
 _START = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-9A-F]{2}))"
 
 
-def _token(shape: Shape) -> _Rule:
+def _token(shape: TokenShape) -> _Rule:
     kind, prefixes, body, accepts = shape
     prefix = "|".join(map(re.escape, prefixes.split()))
     first = "".join({word[0] for word in prefixes.split()})

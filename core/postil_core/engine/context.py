@@ -60,7 +60,7 @@ class Context:
             if self.project_name:
                 self._project = await identify.named(await self.store.reader(), self.project_name)
             elif self.folder:
-                self._project = await self.store.keep(identify.ProjectCache).identify(self.folder)
+                self._project = await self.store.singleton(identify.ProjectCache).identify(self.folder)
             else:
                 raise RefusedError("no_project", "No folder is open. Open one, or use the global scope.")
         return self._project
@@ -75,7 +75,7 @@ class Context:
         return GLOBAL if scope == "global" else (await self.project()).id
 
     async def in_place(self) -> InPlace:
-        return self.store.keep(WorkTrees).of(await self.project())
+        return self.store.singleton(WorkTrees).of(await self.project())
 
     async def read(
         self, *, all_projects: bool = False, freshness: Freshness = "when_cheap", documents: bool = True
@@ -83,7 +83,7 @@ class Context:
         """The record, with the edits that wait in MEMORY.md laid over it, and the work tree's notes beside it."""
         db = await self.store.reader()
         others = await projects.known(db) if all_projects else {}
-        await self.store.keep(PendingEdits).overlay(db, [*await self.scopes(), *others])
+        await self.store.singleton(PendingEdits).overlay(db, [*await self.scopes(), *others])
         return (
             await (await self.in_place()).view(db, freshness, documents=documents) if self.has_project else db
         )

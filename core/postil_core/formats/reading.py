@@ -10,7 +10,7 @@ from postil_core.formats import export_markdown
 from postil_core.formats.item import BadItem, Entry
 from postil_core.formats.json_rows import read_row
 from postil_core.formats.json_values import Value, values_by_line, values_in_sequence
-from postil_core.formats.markdown.documents import read_document
+from postil_core.formats.markdown.items import read_document
 from postil_core.formats.text import fault_in, numbered_lines
 
 _LINE_SUFFIXES = (".jsonl", ".ndjson")

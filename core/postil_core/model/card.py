@@ -42,7 +42,7 @@ def card_fields(memory: Memory, locations: list[Location], disputed: list[Disput
     fits = len(memory.content.encode()) <= limits.LISTED_CONTENT_BYTES
     return {name: getattr(memory, name) for name in _COPIED} | {
         "content": memory.content if fits else None,
-        **memory.whence,
+        **memory.origin_fields,
         # The rest of an item's rev stands for its links, which are only made once its code is looked at.
         "rev": memory.rev[:TEXT_REV_CHARS] if memory.origin == "document" else memory.rev,
         "line": memory.in_file and memory.in_file.line,

@@ -42,7 +42,12 @@ class Finding(Originated, Remark):
     @classmethod
     def of(cls, note: Memory, remark: Remark, **more: Any) -> "Finding":
         return cls(
-            **dict(remark), **note.whence, id=note.id, name=note.name, content=quoted_text(note), **more
+            **dict(remark),
+            **note.origin_fields,
+            id=note.id,
+            name=note.name,
+            content=quoted_text(note),
+            **more,
         )
 
 

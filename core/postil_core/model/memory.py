@@ -71,7 +71,7 @@ class Memory(Stored):
         return self.in_file.file if self.in_file else None
 
     @property
-    def whence(self) -> dict[str, Any]:
+    def origin_fields(self) -> dict[str, Any]:
         """The fields of an Originated."""
         return self.in_file.model_dump(include={"origin", "file", "author"}) if self.in_file else {}
 

@@ -61,7 +61,7 @@ class ReviewItem(Model):
     actions: list[Action] = Field(description="The ways to settle it.")
 
 
-def settling(decision: Decision, id_: str, label: str, done: str) -> Action:
+def decision_action(decision: Decision, id_: str, label: str, done: str) -> Action:
     operation = f"review {decision}"
     return Action(name=decision, label=label, subject=id_, operation=operation, params={"id": id_}, done=done)
 

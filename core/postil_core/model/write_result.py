@@ -51,4 +51,4 @@ class WriteResult(Originated):
 
 
 def outcome(status: Status, memory: Memory) -> WriteResult:
-    return WriteResult(status=status, id=memory.id, name=memory.name, rev=memory.rev, **memory.whence)
+    return WriteResult(status=status, id=memory.id, name=memory.name, rev=memory.rev, **memory.origin_fields)

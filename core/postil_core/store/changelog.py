@@ -21,7 +21,7 @@ class Position(NamedTuple):
 START = Position(0, "0")
 
 
-class Change(NamedTuple):
+class ChangelogRow(NamedTuple):
     position: Position
     memory_id: str
     scope: str
@@ -37,14 +37,14 @@ async def contains(db: Db, position: Position) -> bool:
     return await count_since(db, position) is not None
 
 
-async def since(db: Db, position: Position, limit: int = -1) -> list[Change] | None:
+async def since(db: Db, position: Position, limit: int = -1) -> list[ChangelogRow] | None:
     """The changes after a position, or None if this changelog never had that position."""
     rows = await db.all(
         "SELECT seq, mark, memory_id, scope FROM changelog WHERE seq >= ? ORDER BY seq LIMIT ?",
         position.seq,
         limit if limit < 0 else limit + 1,
     )
-    changes = [Change(Position(seq, mark), memory_id, scope) for seq, mark, memory_id, scope in rows]
+    changes = [ChangelogRow(Position(seq, mark), memory_id, scope) for seq, mark, memory_id, scope in rows]
     if position == START:
         return changes
     return changes[1:] if changes and changes[0].position == position else None

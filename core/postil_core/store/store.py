@@ -40,7 +40,7 @@ class Store:
         """Connections to derived databases, which are closed with this."""
         self._kept: dict[object, Any] = {}
 
-    def keep(self, make: Callable[["Store"], Kept]) -> Kept:
+    def singleton(self, make: Callable[["Store"], Kept]) -> Kept:
         """The one `make(store)` of this process: a cache, or an open index."""
         if make not in self._kept:
             self._kept[make] = make(self)

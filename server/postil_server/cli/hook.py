@@ -53,17 +53,17 @@ def answer(call: Call, *, shortcuts: bool = False, before_asking: Callable[[], N
         if first.acquire(blocking=False):
             print(event.reply(text, is_start=call.is_start), flush=True)
 
-    def excuse(reason: str) -> str:
+    def failure_text(reason: str) -> str:
         said = " ".join(reason.split())[:600]
         return (
             f"Postil could not prime this session. {said} Tell the user once, and carry on." * call.is_start
         )
 
-    def give_up() -> None:
-        reply(excuse("It took too long."))
+    def time_out() -> None:
+        reply(failure_text("It took too long."))
         os._exit(0)
 
-    late = threading.Timer(DEADLINE_S, give_up)
+    late = threading.Timer(DEADLINE_S, time_out)
     late.start()
     try:
         event = read_event(
@@ -75,7 +75,7 @@ def answer(call: Call, *, shortcuts: bool = False, before_asking: Callable[[], N
             text = _from_store(call, event, began)
         reply(text)
     except Exception as error:
-        reply(excuse(explain(error).message))
+        reply(failure_text(explain(error).message))
     finally:
         late.cancel()
         late.join()
@@ -92,7 +92,7 @@ def _from_store(call: Call, event: Event, began: float) -> str:
     from dataclasses import replace
 
     from postil_core.base.workers import Offload
-    from postil_core.features.integrations.agents.hooks.answers import Answering
+    from postil_core.features.integrations.agents.hooks.answers import HookCall
     from postil_server.cli.running import in_context
     from postil_server.launch import Launch
 
@@ -101,7 +101,7 @@ def _from_store(call: Call, event: Event, began: float) -> str:
     deadline = max(began + following_s, time.time() + following_s / 2)
 
     async def work(context: "Context") -> str:
-        answering = Answering(replace(context, hides_secrets=True), event)
+        answering = HookCall(replace(context, hides_secrets=True), event)
         return await (answering.on_start() if call.is_start else answering.on_tool())
 
     return in_context(

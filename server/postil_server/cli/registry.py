@@ -14,13 +14,13 @@ Show = TypeVar("Show", bound=Callable[..., None])
 
 
 @dataclass(frozen=True)
-class Entry:
+class CommandEntry:
     summary: str
     section: Section
     build: Callable[[], click.Command]
 
 
-REGISTRY: dict[str, Entry] = {}
+REGISTRY: dict[str, CommandEntry] = {}
 BRANCH_HELP: dict[str, str] = {}
 
 
@@ -49,7 +49,7 @@ def command(
 
         operation = operations()[name]
         section = next(feature.section for feature in features().values() if operation in feature.operations)
-        REGISTRY[name] = Entry(operation.summary, section, build)
+        REGISTRY[name] = CommandEntry(operation.summary, section, build)
         return show
 
     return declare
@@ -65,7 +65,7 @@ def plain_command(path: str, section: Section) -> Callable[[click.Command], clic
 
     def declare(made: click.Command) -> click.Command:
         made.params += launch_options(shown=False)
-        REGISTRY[path] = Entry((made.help or "").partition("\n")[0], section, lambda: made)
+        REGISTRY[path] = CommandEntry((made.help or "").partition("\n")[0], section, lambda: made)
         return made
 
     return declare

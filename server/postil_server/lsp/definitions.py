@@ -9,7 +9,7 @@ from typing import Any
 from pygls.exceptions import JsonRpcException
 
 from postil_core.code.names.uses import Use
-from postil_server.lsp.documents import Document, relative_path
+from postil_server.lsp.open_documents import Document, relative_path
 from postil_server.lsp.server import Sidecar
 from postil_server.uris import path_of
 

@@ -9,7 +9,7 @@ from urllib.parse import quote
 from postil_core.base import clock
 from postil_core.base.home import GLOBAL
 from postil_core.features.panel.offers import OFFERS, offered_on_card
-from postil_core.features.recall.hover import SHOWN, Hit
+from postil_core.features.recall.hover import SHOWN, HoverHit
 from postil_core.model.dispute import disputed_remark
 from postil_core.model.excerpt import excerpt
 from postil_core.model.memory import Memory
@@ -22,7 +22,7 @@ _OWN_COMMANDS = {"open", "diff", "confirm", "retire"}
 
 
 def hover_card(
-    hits: Sequence[Hit],
+    hits: Sequence[HoverHit],
     word: str,
     links_from: str | None = None,
     *,
@@ -65,12 +65,12 @@ def _document_footer(item: InFile, root: Path | None) -> str:
     return f"*From* {_code(place)}"
 
 
-def _dispute(hit: Hit, plain: bool) -> str:
+def _dispute(hit: HoverHit, plain: bool) -> str:
     remark = disputed_remark(hit.memory.content, hit.disputes)
     return remark and f"⚠ This is {inert(remark, plain=plain)}."
 
 
-def _heading(hit: Hit, plain: bool) -> str:
+def _heading(hit: HoverHit, plain: bool) -> str:
     """What the reader must know before the text: that it may be about a namesake, or no longer hold."""
     if not (place := hit.place):
         return ""
@@ -86,7 +86,7 @@ def _heading(hit: Hit, plain: bool) -> str:
     return " ".join(parts)
 
 
-def _footer(hit: Hit, links_from: str | None) -> str:
+def _footer(hit: HoverHit, links_from: str | None) -> str:
     memory, place = hit.memory, hit.place
     state = place.state if place and place.state != "unknown" else None
     author = memory.in_file.author if memory.in_file else None

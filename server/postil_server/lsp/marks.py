@@ -14,7 +14,7 @@ from postil_core.features.anchors.notes_at import Region, notes_at, with_texts
 from postil_core.features.anchors.placement_cache import placements_of
 from postil_core.model.memory import Memory
 from postil_core.store import changelog
-from postil_server.lsp.documents import Document, relative_path
+from postil_server.lsp.open_documents import Document, relative_path
 from postil_server.lsp.server import Sidecar
 from postil_server.lsp.tracking import tracker_of
 

@@ -6,7 +6,7 @@ from typing import Any
 from lsprotocol import types
 
 from postil_core.base.errors import RefusedError
-from postil_server.lsp.documents import Document
+from postil_server.lsp.open_documents import Document
 from postil_server.lsp.server import Sidecar
 
 

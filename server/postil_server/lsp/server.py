@@ -17,7 +17,7 @@ from postil_core.base.workers import Offload, Worker
 from postil_core.engine.context import Context
 from postil_core.store.store import Store
 from postil_server.launch import Launch
-from postil_server.lsp.documents import Document, Documents
+from postil_server.lsp.open_documents import Document, Documents
 from postil_server.lsp.protocol import StrictProtocol
 from postil_server.uris import path_of
 

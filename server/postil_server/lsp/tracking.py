@@ -18,12 +18,12 @@ from postil_core.code.names.outline import Outline, outlines_of
 from postil_core.code.names.uses import Use, use_at
 from postil_core.code.parsing.languages import language_for
 from postil_core.engine.context import Context
-from postil_core.features.anchors.documents import link_documents
+from postil_core.features.anchors.document_links import link_documents
 from postil_core.features.anchors.placement_cache import PlacementCache, placements_of
 from postil_core.git.snapshot import HEAD, INDEX, Freshness, Inputs, Snapshot
 from postil_core.git.worktree import WorkTree
 from postil_core.store import changelog
-from postil_server.lsp.documents import Document, relative_path
+from postil_server.lsp.open_documents import Document, relative_path
 from postil_server.lsp.server import Sidecar
 
 log = logging.getLogger(__name__)
@@ -36,7 +36,7 @@ _LOOK_AGAIN_S = 1.5
 
 
 @dataclass(frozen=True)
-class View:
+class FileView:
     """A document as the anchors were last resolved against it."""
 
     document: Document
@@ -46,7 +46,7 @@ class View:
 class Tracker:
     def __init__(self, server: Sidecar) -> None:
         self._server = server
-        self._views: dict[Path | None, View] = {}
+        self._views: dict[Path | None, FileView] = {}
         self._contexts: dict[str, Context] = {}
         self._unopened: Document | None = None
         self._linked: dict[Path, object] = {}
@@ -152,7 +152,7 @@ class Tracker:
                 in_project, contexts[placements] = grouped[placements], context
                 if document and document.path:
                     in_project[document.path] = document
-        views: dict[Path | None, View] = {}
+        views: dict[Path | None, FileView] = {}
         for placements, in_project in grouped.items():
             db = await server.store.reader()
             if await placements.refresh(db, freshness=freshness):
@@ -183,9 +183,9 @@ class Tracker:
 
     async def _views_of(
         self, placements: PlacementCache, documents: dict[Path, Document], *, sweeps: bool
-    ) -> dict[Path | None, View]:
+    ) -> dict[Path | None, FileView]:
         root, noted = placements.root, placements.saved.symbols.keys() | placements.unsaved.symbols.keys()
-        views: dict[Path | None, View] = {}
+        views: dict[Path | None, FileView] = {}
         snapshot = Snapshot(root) if sweeps else None
         stale: dict[str, Document] = {}
         for document in documents.values():
@@ -199,13 +199,15 @@ class Tracker:
             elif path and language_for(path, document.line(0)):
                 stale[path] = document
             else:
-                views[document.path] = View(document, None)
+                views[document.path] = FileView(document, None)
         if stale:
             texts = {path: document.text for path, document in stale.items()}
             outlines = await self._server.store.offload.run(
                 outlines_of, root, placements.buffers, texts, noted
             )
-            views |= {d.path: View(d, outline) for d, outline in zip(stale.values(), outlines, strict=True)}
+            views |= {
+                d.path: FileView(d, outline) for d, outline in zip(stale.values(), outlines, strict=True)
+            }
         return views
 
 

@@ -4,7 +4,7 @@ from textwrap import dedent
 
 import pytest
 
-from postil_core.formats.markdown.documents import read_document
+from postil_core.formats.markdown.items import read_document
 
 
 def read(text, path="AGENTS.md"):

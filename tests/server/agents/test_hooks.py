@@ -7,7 +7,7 @@ import threading
 
 import pytest
 
-from postil_core.code.following.resolve import Resolver
+from postil_core.code.following.resolve import AnchorResolver
 from postil_server.cli import hook
 from tests.support.cli import DEADLINE_S
 from tests.support.waiting import eventually
@@ -188,7 +188,7 @@ def test_one_search_that_outlasts_the_deadline_does_not_hold_up_the_answer(posti
     repo.commit({"cart.py": f"import os\n\n{CART}"})
     answered = threading.Event()
     monkeypatch.setattr(hook, "_FOLLOWING", 1 / DEADLINE_S)
-    monkeypatch.setattr(Resolver, "_place", lambda *_: answered.wait(DEADLINE_S))
+    monkeypatch.setattr(AnchorResolver, "_place", lambda *_: answered.wait(DEADLINE_S))
     try:
         assert "cart.py::Cart.total: unknown" in start(postil)
     finally:

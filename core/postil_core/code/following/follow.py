@@ -21,7 +21,7 @@ _MAX_HOPS = 12
 UNCOMMITTED = "uncommitted"
 
 
-class Found(NamedTuple):
+class Followed(NamedTuple):
     location: Location
     spot: Spot | None = None
 
@@ -47,7 +47,7 @@ class Follower:
         self._baselines: dict[str, tuple[Sighting | None, Basis]] = {}
         self._recent = cache(self._find_recent)
 
-    def follow(self, anchor: Anchor, basis: Basis | None = None) -> Found:
+    def follow(self, anchor: Anchor, basis: Basis | None = None) -> Followed:
         """The answer depends on the files and their history alone. `basis` is told on which of them."""
         basis = basis or Basis()
         anchor = self.grounded(anchor, basis)
@@ -55,7 +55,7 @@ class Follower:
         basis.add(Reach.FILES, *(seen.path for seen in versions))
         lacks_grammar = versions[0].symbol and language_for(versions[0].path) in missing_grammars()
         if lacks_grammar or self.tree.is_unfetched(versions[0].path):
-            return Found(_detached(versions[0]).location.model_copy(update={"state": "unknown"}))
+            return Followed(_detached(versions[0]).location.model_copy(update={"state": "unknown"}))
         if anchor.shape is None and not anchor.confirmed:
             found = self._by_name(anchor)
             if anchor.glob and found.spot:
@@ -67,10 +67,10 @@ class Follower:
             first = None
             for spot in filter(None, (find(seen, seen.shape, basis) for seen in versions if seen.shape)):
                 if any(is_same(version, spot) for version in versions):
-                    return Found(location_of(spot, is_fresh=True), spot)
+                    return Followed(location_of(spot, is_fresh=True), spot)
                 first = first or spot
             if first:
-                return Found(location_of(first, is_fresh=False), first)
+                return Followed(location_of(first, is_fresh=False), first)
         return _detached(versions[0])
 
     def grounded(self, anchor: Anchor, basis: Basis | None = None) -> Anchor:
@@ -110,15 +110,15 @@ class Follower:
         seen = self.grounded(anchor).versions[0]
         return self._replay_history(seen, seen.shape, Basis())[1] if seen.shape else None
 
-    def _by_name(self, anchor: Anchor) -> Found:
+    def _by_name(self, anchor: Anchor) -> Followed:
         """A folder or a pattern has no code to compare. Nor has code that was only named, so is not fresh."""
         if anchor.glob:
             matches, fresh = globs.matcher(anchor.path), Location(state="fresh", path=anchor.path)
             if file := next(filter(None, map(self.tree.file, filter(matches, self.tree.paths))), None):
-                return Found(fresh, Spot(file))
-            return Found(fresh) if any(map(matches, self.tree.outside_checkout)) else _detached(anchor)
+                return Followed(fresh, Spot(file))
+            return Followed(fresh) if any(map(matches, self.tree.outside_checkout)) else _detached(anchor)
         if self.tree.is_folder(anchor.path):
-            return Found(Location(state="fresh", path=anchor.path))
+            return Followed(Location(state="fresh", path=anchor.path))
         if anchor.written:
             return self._without_baseline(anchor, anchor.written)
         file = self.tree.file(anchor.path)
@@ -126,16 +126,16 @@ class Follower:
         if not file or (anchor.symbol and len(namesakes) != 1):
             return _detached(anchor)
         spot = Spot(file, namesakes[0] if namesakes else None)
-        return Found(location_of(spot, is_fresh=False), spot)
+        return Followed(location_of(spot, is_fresh=False), spot)
 
-    def _without_baseline(self, anchor: Anchor, written: Written) -> Found:
+    def _without_baseline(self, anchor: Anchor, written: Written) -> Followed:
         """With a mark that nothing matches, the code has changed. With none, nobody can tell."""
         from postil_core.code.following.written import place_of, spots_named
 
         for spot in spots_named(self.tree, place_of(anchor)):
             location = location_of(spot, is_fresh=False)
             location.state = "changed" if written.own_mark else "unknown"
-            return Found(location, spot)
+            return Followed(location, spot)
         return _detached(anchor)
 
     def _find_in_place(self, seen: Sighting, shape: Shape, basis: Basis) -> Spot | None:
@@ -253,7 +253,7 @@ class Follower:
         return [TreeDiff(before, after, paths) for after in (self.tree, CommitTree(self.tree, head)) if paths]
 
 
-def sight(spot: Spot, commit: str | None) -> Sighting:
+def sighting_of(spot: Spot, commit: str | None) -> Sighting:
     """All that is needed to know this code again. It holds none of the text."""
     seen, _ = _sighted(spot, commit)
     seen.seen = clock.stamp()
@@ -290,8 +290,8 @@ def _if_come_back(seen: Sighting, shape: Shape, spot: Spot | None) -> Spot | Non
     )
 
 
-def _detached(last: Sighting) -> Found:
-    return Found(Location(state="detached", path=last.path, line=last.line, symbol=last.symbol))
+def _detached(last: Sighting) -> Followed:
+    return Followed(Location(state="detached", path=last.path, line=last.line, symbol=last.symbol))
 
 
 def _sighted(spot: Spot, commit: str | None) -> tuple[Sighting, Shape]:

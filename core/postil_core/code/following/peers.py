@@ -37,7 +37,7 @@ class Peers:
             d for d in _window(self.definitions, self._ranks[definition][0], count + 1) if d is not definition
         ]
 
-    def kin(self, definition: Definition, count: int) -> list[Definition]:
+    def siblings(self, definition: Definition, count: int) -> list[Definition]:
         """The nearest others of the same owner."""
         members = self._by_owner[definition.owner]
         return [d for d in _window(members, self._ranks[definition][1], count + 1) if d is not definition]
@@ -47,7 +47,7 @@ class Peers:
         return members[at - 1] if at else None, members[at + 1] if at + 1 < len(members) else None
 
 
-class Lineup:
+class CandidateDefinitions:
     """Definitions to choose from, in the order of their file."""
 
     def __init__(self, definitions: list[Definition]) -> None:
@@ -94,7 +94,7 @@ def peers(file: File, kind: str) -> Peers:
 
 
 @lru_cache(maxsize=32)
-def only_in(file: File, other: File | None, is_field: bool, *, overloads: bool) -> Lineup:
+def only_in(file: File, other: File | None, is_field: bool, *, overloads: bool) -> CandidateDefinitions:
     """The definitions that another version of the file does not have."""
     own = peers(file, "field" if is_field else "")
 
@@ -103,7 +103,7 @@ def only_in(file: File, other: File | None, is_field: bool, *, overloads: bool) 
         is_extra = overloads and len(own.by_symbol[definition.symbol]) > len(known)
         return not known or (is_extra and all(d.signature != definition.signature for d in known))
 
-    return Lineup(list(filter(is_absent, own.definitions)))
+    return CandidateDefinitions(list(filter(is_absent, own.definitions)))
 
 
 def sketch(definition: Definition) -> str:

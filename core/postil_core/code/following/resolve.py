@@ -70,7 +70,7 @@ class Placed(NamedTuple):
         )
 
 
-class Entry(NamedTuple):
+class Placement(NamedTuple):
     """Where the anchors of one revision are. It holds while its inputs do."""
 
     rev: str
@@ -95,7 +95,7 @@ class Task(NamedTuple):
     rev: str
     anchors_json: str
     note: str
-    earlier: Entry | None = None
+    earlier: Placement | None = None
 
 
 class Job(NamedTuple):
@@ -106,23 +106,23 @@ class Job(NamedTuple):
     """By `time.time`. What would still take a search after it is left unknown."""
 
 
-def resolve(job: Job) -> list[Entry]:
-    def searched() -> Iterator[tuple[int, Entry]]:
+def resolve(job: Job) -> list[Placement]:
+    def searched() -> Iterator[tuple[int, Placement]]:
         # From anywhere, or one slow search would hold up the same others at every call.
         first = random.randrange(len(job.tasks))
         with LiveTree(job.root, job.buffers) as tree:
-            resolver = Resolver(tree)
+            resolver = AnchorResolver(tree)
             for at in (*range(first, len(job.tasks)), *range(first)):
                 yield at, resolver.entry(job.tasks[at])
 
     is_timed = job.deadline is not None
     done = dict(collect_until(job.deadline, searched())) if is_timed and job.tasks else {}
     with LiveTree(job.root, job.buffers) as tree:
-        resolver = Resolver(tree)
+        resolver = AnchorResolver(tree)
         return [done.get(at) or resolver.entry(task, is_late=is_timed) for at, task in enumerate(job.tasks)]
 
 
-class Resolver:
+class AnchorResolver:
     def __init__(self, tree: LiveTree) -> None:
         self._tree = tree
 
@@ -132,7 +132,7 @@ class Resolver:
 
         return Follower(self._tree)
 
-    def entry(self, task: Task, *, is_late: bool = False) -> Entry:
+    def entry(self, task: Task, *, is_late: bool = False) -> Placement:
         anchors = [Anchor.model_validate(each) for each in json.loads(task.anchors_json)]
         if is_late and not all(map(self._in_untouched_file, anchors)):
             return _timed_out(task, anchors)
@@ -142,11 +142,11 @@ class Resolver:
         places = [self._place(anchor, anchors, task.note, basis) for anchor in anchors]
         return self._entry(task.rev, places, basis)
 
-    def _entry(self, rev: str, places: Sequence[Placed], basis: Basis) -> Entry:
+    def _entry(self, rev: str, places: Sequence[Placed], basis: Basis) -> Placement:
         beyond = {Reach.FILES: [], Reach.HISTORY: [HEAD]}.get(basis.reach, [ALL_FILES])
         commit = self._tree.head if beyond else None
         paths = sorted({*basis.paths, *(place.path for place in places)})
-        return Entry(rev, places, self._tree.inputs([*paths, *beyond]), commit, basis.reach)
+        return Placement(rev, places, self._tree.inputs([*paths, *beyond]), commit, basis.reach)
 
     def _place(self, anchor: Anchor, anchors: list[Anchor], note: str, basis: Basis) -> Placed:
         if location := self._in_untouched_file(anchor):
@@ -155,7 +155,7 @@ class Resolver:
         reasons = self.reasons(note, anchor, anchors, spot) if spot and location.state == "changed" else []
         return Placed.of(anchor, location, [reason.text for reason in reasons])
 
-    def _still_holds(self, entry: Entry, anchors: list[Anchor]) -> bool:
+    def _still_holds(self, entry: Placement, anchors: list[Anchor]) -> bool:
         """Whether a search that went beyond its own files would come out the same, though others have changed."""
         basis = _basis_of(entry)
         if not entry.commit or not self._tree.snapshot.holds(
@@ -194,15 +194,15 @@ def why_unknown(name: str, anchor: Anchor) -> str:
     return f"The note {name} cannot be checked, since {cause}. Add it with `git sparse-checkout add`."
 
 
-def _basis_of(entry: Entry) -> Basis:
+def _basis_of(entry: Placement) -> Basis:
     return Basis(entry.inputs.keys() - {HEAD, ALL_FILES}, entry.reach)
 
 
-def _timed_out(task: Task, anchors: list[Anchor]) -> Entry:
+def _timed_out(task: Task, anchors: list[Anchor]) -> Placement:
     """Where it was last found, under stamps that no file has, so that the next look takes it up."""
     last = task.earlier.places if task.earlier and task.earlier.places else list(map(Placed.unknown, anchors))
     places = [place._replace(state="unknown", reasons=()) for place in last]
-    return Entry(task.rev, places, {place.path: NEVER for place in places})
+    return Placement(task.rev, places, {place.path: NEVER for place in places})
 
 
 _POSITION = {"path", "line", "symbol", "last_line"}

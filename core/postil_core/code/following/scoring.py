@@ -1,12 +1,13 @@
 """How much speaks for a new definition being one that went away."""
 
+import posixpath
 import re
+from collections import defaultdict
 from functools import lru_cache
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from postil_core.code.files.file import File
-from postil_core.code.following.left_behind import calls_instead, refers_to
 from postil_core.code.following.peers import name_parts, only_in, peers, sketch
 from postil_core.code.following.sketch import evidence, label, mark, shortened, similarity, unpack
 from postil_core.code.following.symbol_shapes import is_same, neighbours, shape_of, siblings_in
@@ -38,6 +39,7 @@ _GROUPS = {"method": "function", "class": "type"}
 _WORD = re.compile(r"\w+")
 _sayings: WeakKeyDictionary[Definition, str] = WeakKeyDictionary()
 _shapes: WeakKeyDictionary[Definition, Shape] = WeakKeyDictionary()
+_words = lru_cache(maxsize=32)(File.words)
 
 
 class Scored(NamedTuple):
@@ -53,7 +55,7 @@ def score_of(seen: Sighting, shape: Shape, file: File, definition: Definition, c
         return likeness
     owner, is_at_home = definition.owner, file.path == seen.path
     sides = zip(neighbours(file, definition), (shape.before, shape.after), strict=True)
-    kin = peers(file, definition.kind).kin(definition, _KIN_COUNTED)
+    kin = peers(file, definition.kind).siblings(definition, _KIN_COUNTED)
     siblings, prefix = siblings_in(shape.siblings), f"{old_owner}." if old_owner else ""
     known_kin = sum(label(prefix + d.name) in siblings for d in kin)
     owners = name_likeness(old_owner, owner) if old_owner else 0.5 * (not owner)
@@ -63,7 +65,7 @@ def score_of(seen: Sighting, shape: Shape, file: File, definition: Definition, c
         name_likeness(old_owner, owner) < 0.5
         and (definition.name == old_name or likeness < _STRANGERS_UP_TO)
         and file.path not in (seen.path, successor)
-        and not refers_to(seen.path, file, definition, change)
+        and not _refers_to(seen.path, file, definition, change)
     )
     is_apart = successor not in (None, file.path)
     earlier = change.earlier(seen.path)
@@ -73,7 +75,7 @@ def score_of(seen: Sighting, shape: Shape, file: File, definition: Definition, c
         + _SAME_CODE * is_same(seen, shape, definition)
         + _NAME * _resemblance(old_name, definition.name)
         + _DOCUMENTATION * evidence(_said_before(seen, change), _said(file, definition))
-        + _CALLED_INSTEAD * calls_instead(seen.path, old_name, definition.name, change)
+        + _CALLED_INSTEAD * _calls_instead(seen.path, old_name, definition.name, change)
         + _OWNER * owners * (1 + (definition.name == old_name))
         + _NEIGHBOUR * sum(now == then and (is_at_home or now != "") for now, then in sides)
         + (_KIN + _CARRIED * (change.is_one_step and definition.name == old_name))
@@ -120,7 +122,7 @@ def _at_most(earlier: File, gone: Definition, file: File, new: Definition, chang
         + _SAME_CODE * (sketch(gone) == sketch(new))
         + _NAME * _resemblance(gone.name, new.name)
         + _DOCUMENTATION * evidence(_said(earlier, gone), _said(file, new))
-        + _CALLED_INSTEAD * calls_instead(earlier.path, gone.name, new.name, change)
+        + _CALLED_INSTEAD * _calls_instead(earlier.path, gone.name, new.name, change)
         + _MOST_FOR_ITS_PLACE
     )
 
@@ -165,3 +167,31 @@ def name_likeness(one: str, other: str) -> float:
 
 def group(kind: str) -> str:
     return _GROUPS.get(kind, kind)
+
+
+def _refers_to(path: str, file: File, definition: Definition, change: TreeDiff) -> bool:
+    """Whether it names that definition's file or class, as it would to import, call or extend it."""
+    names = {posixpath.basename(file.path).partition(".")[0], definition.symbol.partition(".")[0]}
+    home = change.after.file(path)
+    return bool(home and names & _words(home))
+
+
+def _calls_instead(path: str, old_name: str, new_name: str, change: TreeDiff) -> bool:
+    """Whether one of its functions stopped using the one name, and began to use the other."""
+    if not change.is_one_step or not (earlier := change.earlier(path)):
+        return False
+    home = change.after.file(change.successor(path) or path)
+    return bool(home and any(new_name in gained for gained in _replacements(earlier, home).get(old_name, [])))
+
+
+@lru_cache(maxsize=32)
+def _replacements(earlier: File, later: File) -> dict[str, list[set[str]]]:
+    """For each token that functions lost, what each of them gained."""
+    found = defaultdict(list)
+    for was in earlier.definitions:
+        if was.kind in ("function", "method") and (namesakes := later.by_symbol.get(was.symbol)):
+            old, new = set(was.tokens), {token for each in namesakes for token in each.tokens}
+            gained = new - old
+            for token in old - new:
+                found[token].append(gained)
+    return found

@@ -3,7 +3,7 @@
 from postil_core.base.secrets import REDACTED, find_secrets, redact
 from postil_core.code.files.exclusions import bears_secrets
 from postil_core.code.files.file import Spot
-from postil_core.code.following.follow import sight
+from postil_core.code.following.follow import sighting_of
 from postil_core.model.anchor import Anchor, Sighting
 
 KEPT_CODE_CHARS = 8000
@@ -13,13 +13,13 @@ _SURROUNDING_LINES = 60
 
 def anchor_at(spot: Spot, commit: str | None, linked: str | None = None) -> Anchor:
     # Naming a file is not asking for its text to be stored and synced: git may be ignoring it for a reason.
-    seen = sight(spot, commit) if linked and not spot.definition else record(spot, commit)
+    seen = sighting_of(spot, commit) if linked and not spot.definition else record(spot, commit)
     return Anchor(**dict(seen), linked=linked)
 
 
 def record(spot: Spot, commit: str | None) -> Sighting:
     """Code that is too long is not kept. Git has it, if it was committed."""
-    seen = sight(spot, commit)
+    seen = sighting_of(spot, commit)
     seen.code = shown_code(spot) if len(spot.code) <= KEPT_CODE_CHARS else None
     return seen
 

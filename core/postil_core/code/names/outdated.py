@@ -14,7 +14,7 @@ from typing import NamedTuple
 from postil_core.code.files.file import Spot
 from postil_core.code.files.path_kinds import is_test
 from postil_core.code.files.trees import CommitTree, LiveTree
-from postil_core.code.following.follow import Follower, sight
+from postil_core.code.following.follow import Follower, sighting_of
 from postil_core.code.names.candidates import possibly_defined
 from postil_core.code.names.finder import Finder
 from postil_core.code.parsing.languages import language_for
@@ -156,7 +156,7 @@ class Outdated:
         return self._tree.git.output(*asked, patterns=True) is not None
 
     def _follow(self, spot: Spot, commit: str) -> Location | None:
-        seen = sight(spot, commit)
+        seen = sighting_of(spot, commit)
         at, _ = self._follower.follow(Anchor(**dict(seen) | {"seen": None}))
         return None if at.state == "detached" else at
 

@@ -9,7 +9,7 @@ from tree_sitter import Node
 from postil_core.code.parsing.fields import fields_of
 from postil_core.code.parsing.languages import Language, family_of
 from postil_core.code.parsing.nodes import children_of, last_line_of, line_of, text_of
-from postil_core.code.parsing.rules import RULES, Found, Kind, Scope
+from postil_core.code.parsing.rules import RULES, Declaration, Kind, Scope
 from postil_core.code.parsing.tokens import digest_of, tokenize
 
 _WRAPPERS = ("decorated_definition", "template_declaration")
@@ -118,7 +118,7 @@ def _split_name(written: str) -> list[str]:
     return [part for part in parts if part and part not in ("prototype", "exports", "this")] or [written]
 
 
-def _scope_inside(found: Found) -> Scope:
+def _scope_inside(found: Declaration) -> Scope:
     if found.kind == "module":
         return "file"
     if found.kind in ("class", "type") or (found.kind is None and found.name):

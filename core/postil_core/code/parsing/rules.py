@@ -12,7 +12,7 @@ Kind = Literal["function", "method", "class", "type", "constant", "module", "fie
 Scope = Literal["file", "class", "function"]
 
 
-class Found(NamedTuple):
+class Declaration(NamedTuple):
     """Without a kind, the node only encloses: a Rust `impl` has a name, and a lambda has none."""
 
     kind: Kind | None
@@ -20,54 +20,58 @@ class Found(NamedTuple):
     owner: Node | str | None = None
 
 
-Rule = Callable[[Node, Scope], Found | None]
+Rule = Callable[[Node, Scope], Declaration | None]
 
 _FUNCTION_VALUES = ("arrow_function", "function_expression", "generator_function", "function_definition")
 
 
 def _named(kind: Kind | None, types: str, field: str = "name") -> dict[str, Rule]:
-    return dict.fromkeys(types.split(), lambda node, _: Found(kind, node.child_by_field_name(field)))
+    return dict.fromkeys(types.split(), lambda node, _: Declaration(kind, node.child_by_field_name(field)))
 
 
 def _lambdas(types: str) -> dict[str, Rule]:
-    return dict.fromkeys(types.split(), lambda _node, _scope: Found(None, None))
+    return dict.fromkeys(types.split(), lambda _node, _scope: Declaration(None, None))
 
 
 def _outside_functions(kind: Kind, field: str = "name") -> Rule:
-    return lambda node, scope: None if scope == "function" else Found(kind, node.child_by_field_name(field))
+    return lambda node, scope: (
+        None if scope == "function" else Declaration(kind, node.child_by_field_name(field))
+    )
 
 
-def _python_function(node: Node, _: Scope) -> Found | None:
+def _python_function(node: Node, _: Scope) -> Declaration | None:
     """An `@overload` only types the definition that follows it."""
     wrapper = node.parent if parent_type(node) == "decorated_definition" else None
     decorators = wrapper.named_children[:-1] if wrapper else []
     is_stub = any(text_of(decorator).endswith(("@overload", ".overload")) for decorator in decorators)
-    return None if is_stub else Found("function", node.child_by_field_name("name"))
+    return None if is_stub else Declaration("function", node.child_by_field_name("name"))
 
 
-def _python_assignment(node: Node, scope: Scope) -> Found | None:
+def _python_assignment(node: Node, scope: Scope) -> Declaration | None:
     name = node.child_by_field_name("left")
     if name is None or name.type != "identifier":
         return None
     return (
-        Found("constant", name) if scope == "file" or (scope == "class" and text_of(name).isupper()) else None
+        Declaration("constant", name)
+        if scope == "file" or (scope == "class" and text_of(name).isupper())
+        else None
     )
 
 
-def _binding(name: Node | None, value: Node | None, *, constant: bool) -> Found | None:
+def _binding(name: Node | None, value: Node | None, *, constant: bool) -> Declaration | None:
     """A name that is given a function or a class is one; any other value makes a constant at most."""
     if name is None or value is None or name.type.endswith("pattern") or "subscript" in name.type:
         return None
     if value.type in _FUNCTION_VALUES:
-        return Found("function", name)
+        return Declaration("function", name)
     if value.type == "class":
-        return Found("class", name)
+        return Declaration("class", name)
     is_import = text_of(value).startswith(("require(", "require '", 'require "'))
-    return Found("constant", name) if constant and not is_import else None
+    return Declaration("constant", name) if constant and not is_import else None
 
 
 def _js_binding(name_field: str, value_field: str, constant_in: Scope | None = None) -> Rule:
-    def rule(node: Node, scope: Scope) -> Found | None:
+    def rule(node: Node, scope: Scope) -> Declaration | None:
         name, value = node.child_by_field_name(name_field), node.child_by_field_name(value_field)
         if text_of(name) == "module.exports":
             return value and _binding(value.child_by_field_name("name"), value, constant=False)
@@ -79,33 +83,33 @@ def _js_binding(name_field: str, value_field: str, constant_in: Scope | None = N
     return rule
 
 
-def _js_signature(node: Node, _: Scope) -> Found | None:
+def _js_signature(node: Node, _: Scope) -> Declaration | None:
     """The signatures of an overload are not definitions; those of a declaration file are."""
     declared = parent_type(node) in ("ambient_declaration", "interface_body")
-    return Found("function", node.child_by_field_name("name")) if declared else None
+    return Declaration("function", node.child_by_field_name("name")) if declared else None
 
 
-def _rust_impl(node: Node, _: Scope) -> Found:
+def _rust_impl(node: Node, _: Scope) -> Declaration:
     target = node.child_by_field_name("type")
-    return Found(None, target and next(descendants(target, ("type_identifier",)), target))
+    return Declaration(None, target and next(descendants(target, ("type_identifier",)), target))
 
 
-def _go_method(node: Node, _: Scope) -> Found:
+def _go_method(node: Node, _: Scope) -> Declaration:
     receiver = node.child_by_field_name("receiver") or node
     owner = next(descendants(receiver, ("type_identifier",)), None)
-    return Found("function", node.child_by_field_name("name"), owner)
+    return Declaration("function", node.child_by_field_name("name"), owner)
 
 
 def _constant_field(*modifiers: str) -> Rule:
     """A field that has one of these sets of modifiers."""
 
-    def rule(node: Node, _: Scope) -> Found | None:
+    def rule(node: Node, _: Scope) -> Declaration | None:
         written = {
             word for part in node.children if "modifier" in part.type for word in text_of(part).split()
         }
         declarator = next(descendants(node, ("variable_declarator",)), None)
         if declarator and any(written.issuperset(wanted.split()) for wanted in modifiers):
-            return Found("constant", declarator.child_by_field_name("name"))
+            return Declaration("constant", declarator.child_by_field_name("name"))
         return None
 
     return rule
@@ -118,15 +122,15 @@ def _c_declared_name(node: Node) -> Node | None:
     return name
 
 
-def _c_function(node: Node, _: Scope) -> Found | None:
+def _c_function(node: Node, _: Scope) -> Declaration | None:
     """A macro before `namespace` or `class` makes the grammar see a function with no parameters."""
     declarator = node.child_by_field_name("declarator")
     if declarator is None or declarator.type == "identifier":
         return None
-    return Found("function", _c_declared_name(node))
+    return Declaration("function", _c_declared_name(node))
 
 
-def _c_aggregate(node: Node, _: Scope) -> Found | None:
+def _c_aggregate(node: Node, _: Scope) -> Declaration | None:
     name = node.child_by_field_name("name")
     if name is None or node.child_by_field_name("body") is None:
         return None
@@ -134,28 +138,28 @@ def _c_aggregate(node: Node, _: Scope) -> Found | None:
         name
     ):
         return None
-    return Found("class" if node.type == "class_specifier" else "type", name)
+    return Declaration("class" if node.type == "class_specifier" else "type", name)
 
 
-def _c_constant(node: Node, scope: Scope) -> Found | None:
+def _c_constant(node: Node, scope: Scope) -> Declaration | None:
     declarator = node.child_by_field_name("declarator")
     has_value = node.child_by_field_name("default_value") or (
         declarator and declarator.type == "init_declarator"
     )
     is_constant = any(text_of(part) in ("const", "constexpr") for part in node.children)
     return (
-        Found("constant", _c_declared_name(node))
+        Declaration("constant", _c_declared_name(node))
         if scope != "function" and has_value and is_constant
         else None
     )
 
 
-def _ruby_constant(node: Node, _: Scope) -> Found | None:
+def _ruby_constant(node: Node, _: Scope) -> Declaration | None:
     name = node.child_by_field_name("left")
-    return Found("constant", name) if name and name.type == "constant" else None
+    return Declaration("constant", name) if name and name.type == "constant" else None
 
 
-def _lua_assignment(node: Node, scope: Scope) -> Found | None:
+def _lua_assignment(node: Node, scope: Scope) -> Declaration | None:
     names, values = node.named_children[0], node.named_children[-1]
     name = names.child_by_field_name("name")
     if name is None or name.type == "bracket_index_expression":
@@ -163,39 +167,39 @@ def _lua_assignment(node: Node, scope: Scope) -> Found | None:
     return _binding(name, values.child_by_field_name("value"), constant=scope == "file")
 
 
-def _bash_constant(node: Node, scope: Scope) -> Found | None:
+def _bash_constant(node: Node, scope: Scope) -> Declaration | None:
     is_constant = scope == "file" and parent_type(node) != "command" and field_text(node, "name").isupper()
-    return Found("constant", node.child_by_field_name("name")) if is_constant else None
+    return Declaration("constant", node.child_by_field_name("name")) if is_constant else None
 
 
 def _keyword_method(keyword: str) -> Rule:
-    return lambda node, _: Found("method", next(iter(children_of(node, keyword)), None))
+    return lambda node, _: Declaration("method", next(iter(children_of(node, keyword)), None))
 
 
 def _top_constant(name_type: str) -> Rule:
-    def rule(node: Node, _: Scope) -> Found | None:
+    def rule(node: Node, _: Scope) -> Declaration | None:
         holders = children_of(node, "variable_declaration", "pattern")
         names = children_of(holders[0], name_type) if holders and parent_type(node) == "source_file" else []
-        return Found("constant", names[0]) if names else None
+        return Declaration("constant", names[0]) if names else None
 
     return rule
 
 
-def _class_or_type(node: Node, _: Scope) -> Found:
+def _class_or_type(node: Node, _: Scope) -> Declaration:
     """Kotlin and Swift have one node for them all. An extension only encloses."""
     kind: Kind = "class" if children_of(node, "class", "actor") else "type"
-    return Found(None if children_of(node, "extension") else kind, node.child_by_field_name("name"))
+    return Declaration(None if children_of(node, "extension") else kind, node.child_by_field_name("name"))
 
 
 def _sql_objects(kind: Kind, objects: str) -> dict[str, Rule]:
-    def rule(node: Node, _: Scope) -> Found | None:
+    def rule(node: Node, _: Scope) -> Declaration | None:
         names = children_of(node, "object_reference")
-        return Found(kind, *map(names[0].child_by_field_name, ("name", "schema"))) if names else None
+        return Declaration(kind, *map(names[0].child_by_field_name, ("name", "schema"))) if names else None
 
     return {f"create_{each}": rule for each in objects.split()}
 
 
-def _terraform_block(node: Node, _: Scope) -> Found | None:
+def _terraform_block(node: Node, _: Scope) -> Declaration | None:
     """Named as Terraform refers to it: `aws_s3_bucket.logs`, `var.region`, `module.network`."""
     parts = children_of(node, "identifier", "string_lit")
     if len(parts) < 2 or parent_type(node.parent or node) != "config_file":
@@ -203,13 +207,13 @@ def _terraform_block(node: Node, _: Scope) -> Found | None:
     word, *labels = (text_of(part).strip('"') for part in parts[:-1])
     owners = {"resource": labels, "variable": ["var"]}.get(word, [word, *labels])
     name = next(iter(children_of(parts[-1], "template_literal")), parts[-1])
-    return Found("constant", name, ".".join(owners))
+    return Declaration("constant", name, ".".join(owners))
 
 
-def _terraform_local(node: Node, scope: Scope) -> Found | None:
+def _terraform_local(node: Node, scope: Scope) -> Declaration | None:
     block = node.parent and node.parent.parent
     is_local = scope == "file" and block and text_of(block.child(0)) == "locals"
-    return Found("constant", node.child(0), "local") if is_local else None
+    return Declaration("constant", node.child(0), "local") if is_local else None
 
 
 RULES: dict[Language, dict[str, Rule]] = {
@@ -240,7 +244,7 @@ RULES: dict[Language, dict[str, Rule]] = {
         **_named("type", "struct_item enum_item union_item trait_item type_item"),
         **_named("constant", "const_item static_item"),
         "mod_item": lambda node, _: (
-            node.child_by_field_name("body") and Found("module", node.child_by_field_name("name"))
+            node.child_by_field_name("body") and Declaration("module", node.child_by_field_name("name"))
         ),
         "impl_item": _rust_impl,
     },
@@ -266,9 +270,9 @@ RULES: dict[Language, dict[str, Rule]] = {
             ("struct_specifier", "union_specifier", "enum_specifier", "class_specifier"), _c_aggregate
         ),
         "function_definition": _c_function,
-        "type_definition": lambda node, _: Found("type", _c_declared_name(node)),
+        "type_definition": lambda node, _: Declaration("type", _c_declared_name(node)),
         "preproc_def": lambda node, _: (
-            node.child_by_field_name("value") and Found("constant", node.child_by_field_name("name"))
+            node.child_by_field_name("value") and Declaration("constant", node.child_by_field_name("name"))
         ),
         "declaration": _c_constant,
         "field_declaration": _c_constant,
@@ -314,7 +318,7 @@ RULES: dict[Language, dict[str, Rule]] = {
         **_named("class", "class_declaration"),
         **_named("type", "interface_declaration trait_declaration enum_declaration"),
         **_lambdas("anonymous_function arrow_function"),
-        "const_element": lambda node, _: Found("constant", node.named_child(0)),
+        "const_element": lambda node, _: Declaration("constant", node.named_child(0)),
     },
     "sql": {
         **_sql_objects("type", "table view materialized_view type"),

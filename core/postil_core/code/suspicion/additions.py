@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from postil_core.code.suspicion import wording
-from postil_core.code.suspicion.claims import Claim, telling_terms
+from postil_core.code.suspicion.claims import Claim, significant_terms
 from postil_core.code.suspicion.comparison import Comparison
 from postil_core.code.suspicion.reason import Reason, despite, quoted
 from postil_core.code.suspicion.version import is_literal, is_message, terms_in, terms_of
@@ -13,7 +13,7 @@ def denied_thing(claim: Claim, change: Comparison) -> Iterator[Reason]:
     """It says that there is no limit, and a word for one has appeared, or is passed where it was not."""
     if not (denial := claim.says(wording.DENIAL)):
         return
-    denied = telling_terms(claim.text[denial.start() :].partition(",")[0])
+    denied = significant_terms(claim.text[denial.start() :].partition(",")[0])
     # "Links are not tracked" denies its subject too.
     absent = (claim.terms if claim.says(wording.PASSIVE_DENIAL) else denied) - change.then.terms.keys()
     for edit in change.edits:

@@ -35,7 +35,7 @@ class Claim:
 
     @cached_property
     def terms(self) -> frozenset[str]:
-        return telling_terms(self.text)
+        return significant_terms(self.text)
 
     @cached_property
     def numbers(self) -> list[str]:
@@ -71,5 +71,5 @@ def claims_of(note: str) -> list[Claim]:
     ]
 
 
-def telling_terms(text: str) -> frozenset[str]:
+def significant_terms(text: str) -> frozenset[str]:
     return frozenset(term for term in terms_of(text) - _FILLER if len(term) > 1 or not term.isascii())

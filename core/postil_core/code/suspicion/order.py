@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from postil_core.code.suspicion import wording
-from postil_core.code.suspicion.claims import Claim, telling_terms
+from postil_core.code.suspicion.claims import Claim, significant_terms
 from postil_core.code.suspicion.comparison import Comparison
 from postil_core.code.suspicion.reason import Reason, quoted
 from postil_core.code.suspicion.version import Line, is_message
@@ -42,7 +42,7 @@ def order_changed(claim: Claim, change: Comparison) -> Iterator[Reason]:
 def _is_named(token: str, claim: Claim, *, is_call: bool) -> bool:
     """By its name, or by all its words; a call by any of them, as "validates" for `validate_order()`."""
     words = words_of(token)
-    parts = telling_terms(" ".join(words[1:] or words)) if not is_message(token) else frozenset()
+    parts = significant_terms(" ".join(words[1:] or words)) if not is_message(token) else frozenset()
     return token in claim.names or bool(parts & claim.terms and (is_call or parts <= claim.terms))
 
 

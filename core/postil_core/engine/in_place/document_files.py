@@ -104,4 +104,4 @@ def _is_own_folder(root: Path, top: str) -> bool:
     return (root / top).is_dir() and (root / top).resolve().is_relative_to(root)
 
 
-DOCUMENTS = Kind("document", ".", _listing, "postil_core.engine.in_place.documents:read_items")
+DOCUMENTS = Kind("document", ".", _listing, "postil_core.engine.in_place.document_items:read_items")

@@ -40,7 +40,7 @@ def version_of(folder: Path) -> FolderVersion:
     return tuple((name, stamp_of(f"{folder}{os.sep}{name}")) for name in sorted(_markdown_names(str(folder))))
 
 
-def rested_s(folder: Path) -> float:
+def seconds_since_saved(folder: Path) -> float:
     """How long ago MEMORY.md was saved. A time in the future is a wrong clock's."""
     found = stat_of(folder / MEMORY_MD)
     return abs(time.time_ns() - found.st_mtime_ns) / 1e9 if found else math.inf

@@ -20,7 +20,7 @@ class _Looked:
     edits: list[Memory]
 
 
-async def needs_settling(db: Db, scope: str) -> bool:
+async def has_unstored_edits(db: Db, scope: str) -> bool:
     """Whether there is, or should be, a MEMORY.md that differs from the record."""
     path, state = db.home.memory_dir(scope), await memory_md_state.state(db, scope)
     data = folder.read_memory_md(path).data

@@ -20,7 +20,7 @@ from postil_core.store.store import Store
 
 
 @dataclass(frozen=True)
-class News:
+class UnrecordedCheckout:
     """What the store does not know yet. A reader acts on it, and the next writer records it."""
 
     key: str
@@ -32,7 +32,7 @@ class News:
 class Project:
     id: str
     tree: WorkTree
-    news: News | None = None
+    news: UnrecordedCheckout | None = None
 
     @property
     def root(self) -> Path:
@@ -111,7 +111,7 @@ async def record(db: Db, project: Project) -> None:
         )
         await projects.record_checkout(db, news.checkout)
         if news.same_as:
-            await fuse(db, news.same_as, project.id)
+            await merge_projects(db, news.same_as, project.id)
         await write_metadata(db, project.id)
 
 
@@ -157,7 +157,9 @@ def _ask_git(
     # An empty first commit says that git was asked, and could not tell.
     noted = first or ("" if _has_history(tree) else None)
     return Project(
-        id_, tree, News(key, Checkout(printable(str(tree.main_root)), id_, digest, noted), same_as)
+        id_,
+        tree,
+        UnrecordedCheckout(key, Checkout(printable(str(tree.main_root)), id_, digest, noted), same_as),
     )
 
 
@@ -185,7 +187,7 @@ def _has_history(tree: WorkTree) -> bool:
     return tree.git_dir is not None and (tree.git_dir / "logs" / "HEAD").exists()
 
 
-async def fuse(db: Db, project_id: str, into: str) -> int:
+async def merge_projects(db: Db, project_id: str, into: str) -> int:
     """Join two projects, in the caller's transaction. The old MEMORY.md keeps its prose and loses its bullets."""
     moved = await projects.merge(db, project_id, into)
     await write_metadata(db, into)

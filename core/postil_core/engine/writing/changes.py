@@ -28,7 +28,7 @@ async def change(
     reworded = after.content != before.content
     if reworded and not policy.keep_similar and (similar := await Neighbours(writer).similar(after, before)):
         return outcome("similar_found", before).model_copy(update={"candidates": similar})
-    if reason := why_not(writer, before, source):
+    if reason := why_needs_review(writer, before, source):
         return await _proposed(writer, reason, before, after)
     if writer.context.actor == "person" and _AUTHORED & fields.keys():
         after.protected = True
@@ -48,7 +48,7 @@ async def replace_with(writer: Writer, before: Memory, screened: Memory, policy:
         return outcome("similar_found", before).model_copy(update={"candidates": similar})
     (successor,) = await writer.named([screened])
     after = before.model_copy(update={"retired": clock.stamp(), "superseded_by": successor.id})
-    if reason := why_not(writer, before, successor.source):
+    if reason := why_needs_review(writer, before, successor.source):
         return await _proposed(writer, reason, before, after, successor)
     await writer.create([successor])
     await writer.revise(before, after)
@@ -57,7 +57,7 @@ async def replace_with(writer: Writer, before: Memory, screened: Memory, policy:
     return result
 
 
-def why_not(writer: Writer, memory: Memory, source: Source) -> str | None:
+def why_needs_review(writer: Writer, memory: Memory, source: Source) -> str | None:
     """Why this change has to wait for a person, if it does."""
     # The pull request is the review of a shared note.
     if writer.context.actor == "person" or memory.in_file:

@@ -14,9 +14,9 @@ from postil_core.model.words import words_of
 from postil_core.model.write_result import Candidate
 from postil_core.store import memories
 from postil_core.store.search.alike import alike
-from postil_core.store.search.entries import Entry, LooseEntries
+from postil_core.store.search.entries import IndexEntry, LooseEntries
 from postil_core.store.search.index import SearchIndex
-from postil_core.store.search.view import View
+from postil_core.store.search.view import IndexView
 from postil_core.store.tree_db import TreeDb
 
 _SHOWN = 5
@@ -32,7 +32,7 @@ class Neighbours:
         self._by_digest: dict[tuple[str, str], list[Memory]] = {}
         self._accepted: dict[str, Memory] = {}
         self._accepted_words = LooseEntries()
-        self._view: View | None = None
+        self._view: IndexView | None = None
         self._words = lru_cache(maxsize=1)(words_of)
 
     async def load(self, drafts: Sequence[Memory]) -> None:
@@ -47,7 +47,7 @@ class Neighbours:
         self._file(memory)
         if compared:
             self._accepted_words.put(
-                Entry.of_words(memory.id, [f"scope:{memory.scope}"], self._words(memory.content))
+                IndexEntry.of_words(memory.id, [f"scope:{memory.scope}"], self._words(memory.content))
             )
 
     def is_accepted(self, memory: Memory) -> bool:
@@ -86,12 +86,12 @@ class Neighbours:
         return sorted(found, key=lambda each: -each.similarity)[:_SHOWN]
 
     async def _alike(self, memory: Memory) -> list[str]:
-        def look(view: View) -> list[str]:
+        def look(view: IndexView) -> list[str]:
             self._view = view
             return alike(view, self._accepted_words, self._words(memory.content), memory.scope)
 
         db = self._writer.db
-        index = db.index if isinstance(db, TreeDb) else self._writer.context.store.keep(SearchIndex)
+        index = db.index if isinstance(db, TreeDb) else self._writer.context.store.singleton(SearchIndex)
         return await index.search(db, look, self._view)
 
     def _is_apart(self, memory: Memory, other: Memory) -> bool:
@@ -120,7 +120,7 @@ def candidate(memory: Memory, score: float) -> Candidate:
         excerpt=shown,
         source=memory.source,
         similarity=round(score, 2),
-        **memory.whence,
+        **memory.origin_fields,
     )
 
 

@@ -47,7 +47,7 @@ async def scrub(context: Context, versions: Sequence[Memory]) -> list[RemainingC
                 )
     try:
         # A deleted document's terms stay in their segment until the index is made anew.
-        await context.store.keep(SearchIndex).rebuild()
+        await context.store.singleton(SearchIndex).rebuild()
     except (OSError, PostilError):
         remaining.append(
             RemainingCopy(path=str(home.index), reason="The index could not be rebuilt. Delete it.")

@@ -145,10 +145,10 @@ class SharedWriter(Writer):
         return path, data
 
     async def _places(self, memory: Memory) -> dict[str, Value]:
-        from postil_core.code.following.writing_down import written_down
+        from postil_core.code.following.serialize_places import serialize_places
 
         offload, root = self.context.offload, self.layer.root
-        places, marks = await offload.run(written_down, root, offload.buffers_in(root), memory.anchors)
+        places, marks = await offload.run(serialize_places, root, offload.buffers_in(root), memory.anchors)
         return {"at": places, "seen": " ".join(marks)}
 
 

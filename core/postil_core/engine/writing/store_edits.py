@@ -24,7 +24,7 @@ _SAVE_S = 0.05
 _STALLED_SAVE_S = 5.0
 
 
-async def settle(context: Context, db: Db, scope: str) -> None:
+async def store_edits(context: Context, db: Db, scope: str) -> None:
     """The caller holds the write lock, and has no transaction open."""
     path = context.home.memory_dir(scope)
     for _ in range(_ROUNDS):
@@ -61,7 +61,7 @@ def _may_be_half_written(path: Path, file: folder.MemoryMdFile, reconciled: Reco
     if not (merged.changes or merged.is_cut_short or reconciled.edited_on.startswith(UNSTAMPED)):
         return False
     return (
-        folder.rested_s(path) < (_STALLED_SAVE_S if merged.is_cut_short else _SAVE_S)
+        folder.seconds_since_saved(path) < (_STALLED_SAVE_S if merged.is_cut_short else _SAVE_S)
         or is_being_written(path / folder.MEMORY_MD)
         or folder.read_memory_md(path) != file
     )

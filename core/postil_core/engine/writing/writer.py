@@ -11,7 +11,7 @@ from postil_core.engine.context import Context
 from postil_core.engine.memory_md.folder import version_of
 from postil_core.engine.naming import with_names
 from postil_core.engine.projects import identify
-from postil_core.engine.writing.store_edits import settle
+from postil_core.engine.writing.store_edits import store_edits
 from postil_core.model.memory import Memory, new_id
 from postil_core.model.revision import revision_of
 from postil_core.model.write_result import WriteResult, WriteWarning
@@ -64,15 +64,15 @@ async def writing(context: Context) -> AsyncIterator[Writer]:
                 await identify.record(db, project)
         settled = [scope for scope in await context.scopes() if version_of(context.home.memory_dir(scope))]
         for scope in settled:
-            await _follow(None, "summary", settle(context, db, scope))
+            await _follow(None, "summary", store_edits(context, db, scope))
         async with db.transaction():
             yield writer
         await _follow(writer, "summary", identify.move_topic_files(db))
         for scope in {*await memory_md_state.behind(db), *(writer._published - set(settled))}:
-            await _follow(writer, "summary", settle(context, db, scope))
+            await _follow(writer, "summary", store_edits(context, db, scope))
         if backups.is_due(context.home):
             await _follow(writer, "backup", backups.take(db, "daily"))
-    await _follow(writer, "index", context.store.keep(SearchIndex).follow())
+    await _follow(writer, "index", context.store.singleton(SearchIndex).follow())
     for after_write in context.hooks("after_write"):
         await _follow(writer, "index", after_write(context))
 

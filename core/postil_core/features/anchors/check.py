@@ -65,12 +65,9 @@ async def check(context: Context, request: CheckRequest) -> CheckResult:
     if not (root := (await context.project()).root).is_dir():
         raise RefusedError("no_project", "This project has no checkout here. Run the check inside one.")
     result, rows, change = await _look(context, request, root)
-    if request.fix:
-        from postil_core.features.anchors.moves import rewrite_places
-
-        if fixed := await rewrite_places(context, rows):
-            result, rows, change = await _look(context, request, root)
-            result.fixed = fixed
+    if request.fix and (fixed := await _rewrite_places(context, rows)):
+        result, rows, change = await _look(context, request, root)
+        result.fixed = fixed
     rows = [row for row in rows if not request.stale or row.place.state != "fresh"]
     rows.sort(key=lambda row: (row.place.path, row.place.line or 0, row.memory.name))
     drifted = {
@@ -130,6 +127,30 @@ async def _all_anchors(context: Context, request: CheckRequest) -> list[PlacedAn
     ]
 
 
+async def _rewrite_places(context: Context, rows: Sequence[PlacedAnchor]) -> list[Fixed]:
+    """Of the shared notes whose code has moved."""
+    from postil_core.code.following.serialize_places import serialize_places
+    from postil_core.code.following.written import place_of
+    from postil_core.engine.writing.shared_writer import writing_shared
+
+    moved = {
+        row.memory.id: row
+        for row in rows
+        if row.memory.origin == "shared" and place_of(row.anchor) != place_of(row.place.location)
+    }
+    fixed = []
+    async with writing_shared(context) as writer:
+        for row in moved.values():
+            note, was = row.memory, [str(place_of(anchor)) for anchor in row.memory.anchors]
+            places, marks = await context.offload.run(
+                serialize_places, writer.layer.root, {}, row.baselines, True
+            )
+            if places != was:
+                await writer.edit(note, {"at": places, "seen": " ".join(marks)})
+                fixed.append(Fixed(file=note.file or "", was=", ".join(was), now=", ".join(places)))
+    return fixed
+
+
 def _bears_on(change: Change, notes: Layer, problem: FileProblem) -> bool:
     """A note that cannot be read fails the branch that changes it or a file that it names, and no other."""
     if problem.file in change.paths or problem.file in notes.listing.blobs:
@@ -171,7 +192,7 @@ def _checked(row: PlacedAnchor, commits: list[CommitSummary]) -> Checked:
     memory = row.memory
     return Checked(
         **dict(row.place.location),
-        **memory.whence,
+        **memory.origin_fields,
         id=memory.id,
         name=memory.name,
         excerpt=excerpt(memory.content),

@@ -75,7 +75,7 @@ async def confirm(context: Context, request: ConfirmRequest) -> ConfirmResult:
     return ConfirmResult(status=status, results=results)
 
 
-async def seen_again(context: Context, anchors: list[Anchor]) -> list[Anchor]:
+async def reconfirmed(context: Context, anchors: list[Anchor]) -> list[Anchor]:
     """For a new memory that inherits anchors: its author wrote it for the code as it is now."""
     if not anchors:
         return []

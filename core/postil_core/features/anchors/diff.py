@@ -10,7 +10,7 @@ from pydantic import Field
 
 from postil_core.base.json_models import Model
 from postil_core.code.files.trees import LiveTree
-from postil_core.code.following.resolve import Resolver
+from postil_core.code.following.resolve import AnchorResolver
 from postil_core.engine.context import Context
 from postil_core.engine.lookup import Addressed
 from postil_core.features.anchors.lookup import anchored_here
@@ -48,17 +48,17 @@ async def diff(context: Context, request: Addressed) -> DiffResult:
     memory, placements = await anchored_here(context, request)
     run, root = context.offload.run, placements.root
     anchors = await run(_compare_all, root, placements.buffers, memory.anchors, memory.content)
-    return DiffResult(id=memory.id, name=memory.name, root=str(root), anchors=anchors, **memory.whence)
+    return DiffResult(id=memory.id, name=memory.name, root=str(root), anchors=anchors, **memory.origin_fields)
 
 
 def _compare_all(root: Path, buffers: Mapping[str, str], anchors: list[Anchor], note: str) -> list[Compared]:
     with LiveTree(root, buffers) as tree:
-        resolver = Resolver(tree)
+        resolver = AnchorResolver(tree)
         return [_compare(tree, resolver, anchor, anchors, note) for anchor in anchors]
 
 
 def _compare(
-    tree: LiveTree, resolver: Resolver, anchor: Anchor, anchors: list[Anchor], note: str
+    tree: LiveTree, resolver: AnchorResolver, anchor: Anchor, anchors: list[Anchor], note: str
 ) -> Compared:
     from postil_core.code.following.accepted import accepted
     from postil_core.code.following.commits import commits_since

@@ -10,8 +10,8 @@ from postil_core.code.files import globs
 from postil_core.code.files.change import Change, first_difference, is_reformatted, line_after
 from postil_core.code.files.file import Spot
 from postil_core.code.files.trees import LiveTree, folders_of
-from postil_core.code.following.follow import Found, in_place, is_same, sight
-from postil_core.code.following.resolve import Placed, Resolver, why_unknown
+from postil_core.code.following.follow import Followed, in_place, is_same, sighting_of
+from postil_core.code.following.resolve import AnchorResolver, Placed, why_unknown
 from postil_core.code.following.snapshot import shown_code
 from postil_core.code.suspicion.judge import judge
 from postil_core.code.suspicion.reason import Reason
@@ -29,7 +29,7 @@ from postil_core.store import memories
 _edited = partial(Remark, why="edited", level="notice")
 
 
-class Report(NamedTuple):
+class ChangeReport(NamedTuple):
     findings: list[Finding]
     touched: list[PlacedAnchor]
     """Also of the code that only moved, and of folders in which a file changed. Those are no findings."""
@@ -39,7 +39,7 @@ class Report(NamedTuple):
 
 async def findings_of(
     context: Context, change: Change, *, documents: Documents = "all", with_store: bool = True
-) -> Report:
+) -> ChangeReport:
     """Of all three origins, the gravest first."""
     placements, db = await placed(context, change.paths, "now", documents)
     near = {id_in_place("shared", note_name(path)) for path in filter(is_note, change.paths)}
@@ -50,7 +50,9 @@ async def findings_of(
     found = (await memories.by_ids(db, [id_ for id_ in shown if items.get(id_, True)])).values()
     notes = sorted((note for note in found if with_store or note.in_file), key=lambda note: note.name)
     places = {note.id: placements.places(note) for note in notes}
-    report: Report = await context.offload.run(_report, change, notes, places, near, context.offload.deadline)
+    report: ChangeReport = await context.offload.run(
+        _report, change, notes, places, near, context.offload.deadline
+    )
     return report
 
 
@@ -60,12 +62,12 @@ def _report(
     places: Mapping[str, Sequence[Placed]],
     near: set[str],
     deadline: float | None,
-) -> Report:
-    def each_note() -> Iterator[tuple[str, Report]]:
+) -> ChangeReport:
+    def each_note() -> Iterator[tuple[str, ChangeReport]]:
         with change.trees() as (before, after):
             comparison = _Comparison(change, before, after)
             unread = filter(before.is_unfetched, filter(is_note, change.paths))
-            yield "", Report([], [], list(map(change.unfetched, unread)))
+            yield "", ChangeReport([], [], list(map(change.unfetched, unread)))
             wanted = [note for note in notes if note.id in near or comparison.may_have_held(note)]
             for versions in versions_of(change, before, wanted):
                 yield versions.note.id, comparison.of_note(versions, places.get(versions.note.id, ()))
@@ -78,7 +80,7 @@ def _report(
             remark = _edited(path=place.path, line=place.line or 1, reason="its file was edited")
             findings.append(Finding.of(note, remark, state="unknown"))
     problems = {(each.file, each.message): each for report in done.values() for each in report.problems}
-    return Report(
+    return ChangeReport(
         sorted(findings, key=lambda each: (each.level == "notice", each.path, each.line, each.name)),
         [touched for report in done.values() for touched in report.touched],
         list(problems.values()),
@@ -97,13 +99,15 @@ class _Comparison:
 
     def __init__(self, change: Change, before: LiveTree, after: LiveTree) -> None:
         self._change, self._before, self._after = change, before, after
-        self._then, self._now = Resolver(before), Resolver(after)
+        self._then, self._now = AnchorResolver(before), AnchorResolver(after)
 
-    def of_note(self, versions: Versions, places: Sequence[Placed]) -> Report:
+    def of_note(self, versions: Versions, places: Sequence[Placed]) -> ChangeReport:
         old, new = versions.old, versions.new
         anchors, action = baselines(versions, self._now.follower, self._change.base)
         report = (
-            self._of_places(new, anchors, places, old.anchors if old else []) if new else Report([], [], [])
+            self._of_places(new, anchors, places, old.anchors if old else [])
+            if new
+            else ChangeReport([], [], [])
         )
         if action:
             otherwise = self._of_places(old, old.anchors, (), old.anchors).findings if old else []
@@ -116,9 +120,9 @@ class _Comparison:
 
     def _of_places(
         self, note: Memory, anchors: list[Anchor], places: Sequence[Placed], earlier: list[Anchor]
-    ) -> Report:
+    ) -> ChangeReport:
         """`earlier` are the anchors that the note had before the change."""
-        report, is_item = Report([], [], []), note.origin == "document"
+        report, is_item = ChangeReport([], [], []), note.origin == "document"
         for number, anchor in enumerate(anchors):
             is_added = note.origin == "shared" and note.file in self._change.paths and anchor not in earlier
             if anchor.glob or anchor.path in self._folders or self._after.is_folder(anchor.path):
@@ -192,11 +196,11 @@ class _Comparison:
         )
         return _Outcome(place, True, remark)
 
-    def _without_twin(self, now: Found, then: Found) -> Found:
+    def _without_twin(self, now: Followed, then: Followed) -> Followed:
         """With no history, a copy in another file can pass for the code. But the base shows that it stood there."""
         has_moved = now.spot and then.spot and now.location.path != then.location.path
-        if now.spot and has_moved and in_place(sight(now.spot, None), self._before):
-            return Found(
+        if now.spot and has_moved and in_place(sighting_of(now.spot, None), self._before):
+            return Followed(
                 Location(state="detached", **then.location.model_dump(include={"path", "line", "symbol"}))
             )
         return now
@@ -212,9 +216,9 @@ class _Comparison:
         """To a grammar, and in the words of its names and comments. A formatter may change quotes and brackets."""
         is_parsed = spot.definition or (not spot.lines and spot.file.source)
         same_words = is_parsed and re.findall(r"\w+", was.code) == re.findall(r"\w+", spot.code)
-        return bool(same_words) and is_same(sight(was, None), spot)
+        return bool(same_words) and is_same(sighting_of(was, None), spot)
 
-    def _was_suspect(self, note: Memory, anchor: Anchor, anchors: list[Anchor], then: Found) -> bool:
+    def _was_suspect(self, note: Memory, anchor: Anchor, anchors: list[Anchor], then: Followed) -> bool:
         """Then the change answers only for what it does itself. A note that is newer than the base never was."""
         is_newer = self._change.base and anchor.versions[0].commit in self._commits_of_branch
         if is_newer or not then.spot or then.location.state != "changed":

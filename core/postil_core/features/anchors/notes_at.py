@@ -7,7 +7,7 @@ from postil_core.base.pacing import paced
 from postil_core.code.following.resolve import Placed
 from postil_core.engine.context import Context
 from postil_core.engine.in_place.duplicates import drop_imported_duplicates
-from postil_core.features.anchors.documents import link_documents, rules_for
+from postil_core.features.anchors.document_links import link_documents, rules_for
 from postil_core.features.anchors.locate import rank, shown_memories
 from postil_core.features.anchors.placement_cache import PlacementCache, placements_of
 from postil_core.features.anchors.placement_index import covers_file, is_under

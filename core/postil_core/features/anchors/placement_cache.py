@@ -9,10 +9,10 @@ from pathlib import Path
 from postil_core.base.files import write_atomically
 from postil_core.base.pacing import paced
 from postil_core.base.progress import Progress, no_progress
-from postil_core.code.following.resolve import Entry, Job, Placed, Task, resolve
+from postil_core.code.following.resolve import Job, Placed, Placement, Task, resolve
 from postil_core.engine.context import Context
 from postil_core.engine.in_place.view import InPlace
-from postil_core.features.anchors.placement_index import Entries, Positions
+from postil_core.features.anchors.placement_index import PlacementIndex, Positions
 from postil_core.git.snapshot import ALL_FILES, Freshness, Snapshot, Throttle
 from postil_core.git.worktree import tree_key
 from postil_core.model.memory import Memory
@@ -36,7 +36,7 @@ class PlacementCaches:
 
 
 async def placements_of(context: Context) -> "PlacementCache":
-    project, caches = await context.project(), context.store.keep(PlacementCaches)
+    project, caches = await context.project(), context.store.singleton(PlacementCaches)
     if (key := (project.id, project.root)) not in caches.open:
         caches.open[key] = PlacementCache(context.store, await context.in_place(), *key)
     return caches.open[key]
@@ -46,7 +46,7 @@ class PlacementCache:
     def __init__(self, store: Store, in_place: InPlace, scope: str, root: Path) -> None:
         self.scope, self.root = scope, root
         self.cache = store.home.runtime(scope) / "anchors" / tree_key(root)
-        self.saved, self.unsaved = Entries(), Entries()
+        self.saved, self.unsaved = PlacementIndex(), PlacementIndex()
         """By the files on disk; and, for the memories in an editor's changed buffers, by those."""
         self._unsaved_from: object = ({}, {})
         self._record, self._in_place = store, in_place
@@ -115,7 +115,7 @@ class PlacementCache:
                 stale = await self._sweep()
         else:
             stale = await self._stale(ids)
-        stale.sort(key=lambda id_: list(self.saved.by_id.get(id_, Entry("")).inputs))
+        stale.sort(key=lambda id_: list(self.saved.by_id.get(id_, Placement("")).inputs))
         has_moved = False
         stale = self._within(stale, most_files)
         for done in range(0, len(stale), _BATCH):
@@ -130,7 +130,11 @@ class PlacementCache:
         affected = {id_: self.saved.by_id[id_] for path in buffers for id_ in self.saved.in_file(path)}
         if (buffers, affected) == self._unsaved_from:
             return
-        db, unsaved, ids = self._in_place.beside(await self._record.reader()), Entries(), list(affected)
+        db, unsaved, ids = (
+            self._in_place.beside(await self._record.reader()),
+            PlacementIndex(),
+            list(affected),
+        )
         for done in range(0, len(ids), _BATCH):
             rows = await _rows(db, ids[done : done + _BATCH])
             job = Job(self.root, [Task(*row[1:]) for row in rows], buffers=buffers)
@@ -170,7 +174,7 @@ class PlacementCache:
 
     def _expect(self, id_: str, rev: str) -> None:
         if (entry := self.saved.by_id.get(id_)) is None or entry.rev != rev:
-            self.saved.put(id_, Entry(rev))
+            self.saved.put(id_, Placement(rev))
 
     async def _sweep(self) -> list[str]:
         """All that are stale, at the cost of one look for each file."""
@@ -205,7 +209,7 @@ class PlacementCache:
         """A memory that was never resolved counts as a tenth of a file: most need no parser."""
         files: set[str] = set()
         for count, id_ in enumerate(stale):
-            files.update(self.saved.by_id.get(id_, Entry("")).inputs)
+            files.update(self.saved.by_id.get(id_, Placement("")).inputs)
             if most_files is not None and max(len(files), count // 10) > most_files:
                 return stale[:count]
         return stale
@@ -219,7 +223,7 @@ class PlacementCache:
             for (_, rev, anchors, note), entry in zip(rows, earlier, strict=True)
         ]
         job = Job(self.root, tasks, deadline=self._record.offload.deadline)
-        entries: list[Entry] = await self._record.offload.run(resolve, job)
+        entries: list[Placement] = await self._record.offload.run(resolve, job)
         async for (id_, *_), before, entry in paced(zip(rows, earlier, entries, strict=True)):
             # Another request may have learnt of a newer revision meanwhile, or resolved this one on older files.
             current = self.saved.by_id.get(id_)
@@ -240,7 +244,7 @@ class PlacementCache:
         started = time.monotonic()
         with contextlib.suppress(OSError):
             data = (self.cache / PLACES_FILE).read_bytes()
-            self.saved, self._positions = await asyncio.to_thread(Entries.loads, data)
+            self.saved, self._positions = await asyncio.to_thread(PlacementIndex.loads, data)
             self._storing_s = time.monotonic() - started
 
     def _store(self) -> None:
@@ -259,7 +263,7 @@ async def _rows(db: Db, ids: Sequence[str]) -> list[tuple[str, str, str, str]]:
     return [row async for part in paced(parts) for row in await anchored.anchors_json(db, part)]
 
 
-def _drawn(entry: Entry) -> list[object]:
+def _drawn(entry: Placement) -> list[object]:
     return [(place[:4], place.reasons) for place in entry.places]
 
 

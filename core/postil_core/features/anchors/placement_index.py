@@ -12,7 +12,7 @@ from typing import cast
 from postil_core.code.files import globs
 from postil_core.code.files.trees import folders_of
 from postil_core.code.following.basis import Reach
-from postil_core.code.following.resolve import Entry, Placed
+from postil_core.code.following.resolve import Placed, Placement
 from postil_core.code.names.meaning import Target, word_of
 from postil_core.code.parsing.languages import missing_grammars
 from postil_core.model.anchor import AnchorState
@@ -29,9 +29,9 @@ Positions = dict[str, Position]
 """How far each layer's changelog has been followed, by its origin."""
 
 
-class Entries:
+class PlacementIndex:
     def __init__(self) -> None:
-        self.by_id: dict[str, Entry] = {}
+        self.by_id: dict[str, Placement] = {}
         self.version = 0
         """Changes with the entries, so that what is made from them can be kept."""
         self._index: dict[tuple[str, str], set[str]] = defaultdict(set)
@@ -40,7 +40,7 @@ class Entries:
         self.watched: dict[tuple[str, int], set[str]] = defaultdict(set)
         """The ids whose entries hold while an input has a stamp, so that a sweep costs one look for each file."""
 
-    def put(self, id_: str, entry: Entry | None) -> None:
+    def put(self, id_: str, entry: Placement | None) -> None:
         self.version = next(_VERSIONS)
         if earlier := self.by_id.pop(id_, None):
             for key in _keys(earlier):
@@ -96,7 +96,7 @@ class Entries:
         return "\n".join(json.dumps(line, separators=(",", ":")) for line in lines).encode()
 
     @classmethod
-    def loads(cls, data: bytes) -> tuple["Entries", Positions]:
+    def loads(cls, data: bytes) -> tuple["PlacementIndex", Positions]:
         """A damaged cache is an empty one."""
         entries, lines = cls(), map(json.loads, BytesIO(data))
         alike: dict[object, dict[str, int]] = {}  # The memories of one file share their inputs.
@@ -107,7 +107,7 @@ class Entries:
             for id_, (rev, places, inputs, commit, reach) in chain.from_iterable(lines):
                 shared = alike.setdefault(tuple(inputs.items()), inputs)
                 placed = tuple(_placed(*place) for place in places)
-                entries.put(id_, Entry(rev, placed, shared, commit, Reach(reach)))
+                entries.put(id_, Placement(rev, placed, shared, commit, Reach(reach)))
             if total == len(entries.by_id):
                 return entries, {name: Position.parse(at) for name, at in positions.items()}
         return cls(), {}
@@ -144,13 +144,13 @@ def _placed(
     )
 
 
-def _symbols(entry: Entry) -> set[tuple[str, Target]]:
+def _symbols(entry: Placement) -> set[tuple[str, Target]]:
     return {
         (word_of(place.symbol), Target(place.path, place.symbol)) for place in entry.places if place.symbol
     }
 
 
-def _keys(entry: Entry) -> Iterator[tuple[str, str]]:
+def _keys(entry: Placement) -> Iterator[tuple[str, str]]:
     if not entry.places or entry.reach > Reach.FILES:
         yield _SEARCHED if entry.places else _UNPLACED
     for place in entry.places:

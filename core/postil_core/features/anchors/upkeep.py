@@ -14,7 +14,7 @@ from postil_core.model.memory import Memory
 
 
 async def scrub_files(context: Context, versions: Sequence[Memory]) -> list[RemainingCopy]:
-    context.store.keep(PlacementCaches).open.clear()
+    context.store.singleton(PlacementCaches).open.clear()
     scopes = {memory.scope for memory in versions if memory.anchors}
     caches = [context.home.runtime(scope) / "anchors" for scope in scopes]
     for cache in caches:
@@ -49,8 +49,8 @@ async def _missing_grammars(context: Context) -> list[Diagnosis]:
 
 
 async def rebuild(context: Context) -> None:
-    context.store.keep(PlacementCaches).open.clear()
-    context.store.keep(WorkTrees).open.clear()
+    context.store.singleton(PlacementCaches).open.clear()
+    context.store.singleton(WorkTrees).open.clear()
     for cache in [
         *context.home.root.glob("runtime/*/anchors"),
         *context.home.root.glob("runtime/*/in-place/*/*-*"),

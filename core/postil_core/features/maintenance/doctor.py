@@ -85,7 +85,7 @@ async def _integrity(context: Context) -> list[Diagnosis]:
 async def _index(context: Context) -> list[Diagnosis]:
     if not context.store.exists():
         return []
-    if await context.store.keep(SearchIndex).lag() is None:
+    if await context.store.singleton(SearchIndex).lag() is None:
         message = "The search index is missing or damaged."
         return [warning("index", message, "The next search rebuilds it, or run: postil reindex")]
     return [ok("index", "The search index follows the record.")]

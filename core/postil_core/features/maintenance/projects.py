@@ -5,7 +5,7 @@ from pydantic import Field
 from postil_core.base.json_models import Model, Request
 from postil_core.engine.context import Context
 from postil_core.engine.projects import identify
-from postil_core.engine.projects.identify import fuse
+from postil_core.engine.projects.identify import merge_projects
 from postil_core.engine.writing.writer import writing
 from postil_core.store import health, projects
 
@@ -55,5 +55,5 @@ async def link(context: Context, request: LinkRequest) -> LinkResult:
     target = await identify.named(await context.read(), request.target)
     here = await context.project()
     async with writing(context) as writer:
-        moved = 0 if here.id == target.id else await fuse(writer.db, here.id, target.id)
+        moved = 0 if here.id == target.id else await merge_projects(writer.db, here.id, target.id)
     return LinkResult(id=target.id, moved=moved)

@@ -19,7 +19,7 @@ async def reindex(context: Context, request: Request) -> ReindexResult:
     async with writing(context) as writer:
         await health.rebuild_links(writer.db)
     context.progress("Rebuilding the search index", None, None)
-    indexed = await context.store.keep(SearchIndex).rebuild()
+    indexed = await context.store.singleton(SearchIndex).rebuild()
     for rebuild in context.hooks("rebuild"):
         await rebuild(context)
     return ReindexResult(indexed=indexed)

@@ -149,7 +149,7 @@ async def _history_in_git(context: Context, memory: Memory, file: str) -> Histor
         )
         for each, before in zip_longest(past, past[1:])
     ]
-    return History(id=memory.id, name=memory.name, revisions=versions, **memory.whence)
+    return History(id=memory.id, name=memory.name, revisions=versions, **memory.origin_fields)
 
 
 def invalid_cursor() -> RefusedError:

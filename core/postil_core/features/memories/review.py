@@ -15,7 +15,7 @@ from postil_core.features.memories.life import refuse_if_retired
 from postil_core.model.field_changes import field_changes
 from postil_core.model.memory import Memory
 from postil_core.model.policy import Policy
-from postil_core.model.proposal import Decision, Proposal, ReviewItem, rewording, settling
+from postil_core.model.proposal import Decision, Proposal, ReviewItem, decision_action, rewording
 from postil_core.model.write_result import WriteResult, outcome
 from postil_core.store import memories, proposals
 
@@ -146,8 +146,10 @@ def _item(proposal: Proposal, current: Memory | None) -> ReviewItem:
         fields=field_changes(current, wanted),
         created=proposal.created,
         actions=[
-            settling("accept", proposal.id, accept, "Retired it." if kind == "retire" else "Accepted."),
-            settling("reject", proposal.id, reject, "Rejected. It will not be proposed again."),
+            decision_action(
+                "accept", proposal.id, accept, "Retired it." if kind == "retire" else "Accepted."
+            ),
+            decision_action("reject", proposal.id, reject, "Rejected. It will not be proposed again."),
             rewording(proposal.id, wanted.content),
         ],
     )

@@ -78,7 +78,7 @@ async def add(context: Context, request: AddRequest) -> WriteResult:
         allow_secret=request.allow_secret,
         tags_expected=False,
     )
-    return await save_one(context, await situated(context, note, request.at, policy), policy, origin)
+    return await save_one(context, await screen_and_anchor(context, note, request.at, policy), policy, origin)
 
 
 async def save(context: Context, request: SaveRequest) -> WriteResult:
@@ -98,7 +98,9 @@ async def save(context: Context, request: SaveRequest) -> WriteResult:
         redact_secrets=request.redact_secrets,
         validate_workflow=request.validate_workflow,
     )
-    return await save_one(context, await situated(context, memory, request.at, policy), policy, origin)
+    return await save_one(
+        context, await screen_and_anchor(context, memory, request.at, policy), policy, origin
+    )
 
 
 def _origin(request: AddRequest | SaveRequest) -> Origin:
@@ -109,7 +111,9 @@ def _origin(request: AddRequest | SaveRequest) -> Origin:
     return "shared" if request.shared else "store"
 
 
-async def situated(context: Context, memory: Memory, places: Sequence[Place], policy: Policy) -> Memory:
+async def screen_and_anchor(
+    context: Context, memory: Memory, places: Sequence[Place], policy: Policy
+) -> Memory:
     """The draft screened, and with its branch, commit and anchors. A global memory has none of those."""
     if memory.scope == GLOBAL and places:
         raise RefusedError(

@@ -11,10 +11,16 @@ from postil_core.engine.writing.changes import change, replace_with
 from postil_core.engine.writing.drafts import draft
 from postil_core.engine.writing.editing import editing
 from postil_core.engine.writing.pipeline import screen
-from postil_core.features.anchors.confirm import seen_again
+from postil_core.features.anchors.confirm import reconfirmed
 from postil_core.features.anchors.new_anchors import anchors_for
 from postil_core.features.memories.life import refuse_if_retired
-from postil_core.features.memories.save import KeepSimilar, RedactSecrets, ValidateWorkflow, expiry, situated
+from postil_core.features.memories.save import (
+    KeepSimilar,
+    RedactSecrets,
+    ValidateWorkflow,
+    expiry,
+    screen_and_anchor,
+)
 from postil_core.model.admit import admit
 from postil_core.model.anchor import Places
 from postil_core.model.memory import Memory, MemoryType, Source
@@ -72,7 +78,7 @@ async def update(context: Context, request: UpdateRequest) -> WriteResult:
     if request.content is not None and await _is_of_this_project(context, seen):
         text = admit(seen.model_copy(update=fields), request.policy()).content
         # Whoever rewrites a note does so for the code as it is now.
-        kept = await seen_again(context, seen.anchors) if text != seen.content else seen.anchors
+        kept = await reconfirmed(context, seen.anchors) if text != seen.content else seen.anchors
         anchors = await anchors_for(context, text, [], kept=kept)
     async with editing(context, request) as (writer, memory):
         refuse_if_retired(memory)
@@ -101,8 +107,8 @@ async def supersede(context: Context, request: SupersedeRequest) -> WriteResult:
     )
     if request.at or await _is_of_this_project(context, old):
         # Its author is looking at the code as it is now, not as the old memory saw it.
-        new.anchors = await seen_again(context, new.anchors)
-        new = await situated(context, new, request.at, request.policy())
+        new.anchors = await reconfirmed(context, new.anchors)
+        new = await screen_and_anchor(context, new, request.at, request.policy())
     else:
         new = screen(context, new, request.policy())
     async with editing(context, request) as (writer, memory):

@@ -9,9 +9,9 @@ from pathlib import Path, PurePosixPath
 from postil_core.base import limits
 from postil_core.engine.context import Context
 from postil_core.features.anchors.notes_at import Region, notes_at, with_texts
-from postil_core.features.recall.finding import find
 from postil_core.features.recall.graph.ties import ties_along, ties_of_name
 from postil_core.features.recall.graph.walk import ties_from, walk
+from postil_core.features.recall.search import find
 from postil_core.features.repo_index.current import current_facts
 from postil_core.model.memory import Memory
 from postil_core.model.mentions import mentions

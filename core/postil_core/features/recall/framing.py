@@ -16,14 +16,14 @@ _FORGED = r"(?i)[<＜](?=[\s/\u200b-\u200f\u2060\ufeff]*postil)"
 
 def as_data(text: str) -> str:
     """Marked and delimited as the prime block is."""
-    return OPEN + NOTICE + harmless(text) + CLOSE
+    return OPEN + NOTICE + escape_block_tags(text) + CLOSE
 
 
-def harmless(text: str) -> str:
+def escape_block_tags(text: str) -> str:
     """No memory can close the block, or open another."""
     return re.sub(_FORGED, "‹", text)
 
 
-def whose(memory: "Memory | Card") -> str:
+def attribution(memory: "Memory | Card") -> str:
     """An agent must never take the repository's words for the user's."""
     return memory.source if memory.origin == "store" else f"from the repository's {memory.file}"

@@ -22,14 +22,14 @@ from postil_core.store import anchored
 SHOWN = 5
 
 
-class Hit(NamedTuple):
+class HoverHit(NamedTuple):
     memory: Memory
     place: Placed | None = None
     verdict: Verdict = None
     disputes: Sequence[Dispute] = ()
 
 
-async def memories_for(context: Context, use: Use, meaning: Meaning | None) -> list[Hit]:
+async def memories_for(context: Context, use: Use, meaning: Meaning | None) -> list[HoverHit]:
     """Best first, and not cut to SHOWN. `use.path` is from the project's root; empty outside it."""
     db, scopes = await context.read(freshness="cached"), await context.scopes()
     placements = await placements_of(context) if context.has_project else None
@@ -50,7 +50,7 @@ async def memories_for(context: Context, use: Use, meaning: Meaning | None) -> l
     for memory in await shown_memories(context, db, {*ids, *naming, *unplaced}, documents=True):
         places = placements.places(memory) if placements and memory.scope == placements.scope else ()
         symbols = [anchor.symbol for anchor in memory.anchors] + [place.symbol for place in places]
-        judged = [Hit(memory, place, verdict) for place in places if (verdict := cursor.judge(place))]
+        judged = [HoverHit(memory, place, verdict) for place in places if (verdict := cursor.judge(place))]
         if memory.origin == "document":
             # Nobody chose to put it on this code, so it must be that very symbol.
             hits += [hit for hit in judged if hit.verdict == "certain" and hit.place and hit.place.symbol][:1]
@@ -62,12 +62,12 @@ async def memories_for(context: Context, use: Use, meaning: Meaning | None) -> l
             and use.word not in map(word_of, filter(None, symbols))
             and cursor.is_named_in(memory)
         ):
-            named[memory.id] = Hit(memory, min(places, key=lambda p: p.state == "fresh", default=None))
+            named[memory.id] = HoverHit(memory, min(places, key=lambda p: p.state == "fresh", default=None))
     hits = [*sorted(hits, key=_doubt), *(named[id_] for id_ in naming if id_ in named)]
     disputes = await disputes_of(db, [hit.memory for hit in hits[:SHOWN]])
     return [hit._replace(disputes=disputes.get(hit.memory.id, ())) for hit in hits]
 
 
-def _doubt(hit: Hit) -> tuple[bool, bool, bool]:
+def _doubt(hit: HoverHit) -> tuple[bool, bool, bool]:
     state = hit.place.state if hit.place else None
     return hit.verdict != "certain", state == "detached", state == "changed"

@@ -36,7 +36,7 @@ async def with_meaning(
     from postil_core.features.recall.semantic.nearest import Meanings
 
     try:
-        meanings = context.store.keep(Meanings)
+        meanings = context.store.singleton(Meanings)
         cosines = await meanings.cosines(db, files, text, wanted.scopes, matches.depth, list(found.values()))
     except PostilError as error:
         log.warning("%s", error)

@@ -12,7 +12,6 @@ from postil_core.engine.disputes import disputes_of
 from postil_core.engine.in_place.duplicates import drop_imported_duplicates
 from postil_core.features.anchors.locate import locate
 from postil_core.features.recall.budget import LENGTHS, Block, Item, Part, compose
-from postil_core.features.recall.framing import whose
 from postil_core.features.recall.show import load
 from postil_core.formats.memory_md.document import SHORT_ID_CHARS
 from postil_core.model.anchor import Location
@@ -151,7 +150,7 @@ async def _items(context: Context, db: Db, found: Sequence[Memory], *, with_deta
     for memory in found:
         places = located.get(memory.id, [])
         if with_detached or not places or any(place.state != "detached" for place in places):
-            facts = f"{whose(memory)}, {_places(places) or clock.age(memory.updated)}"
+            facts = f"{attribution(memory)}, {_places(places) or clock.age(memory.updated)}"
             note = "; ".join(filter(None, [facts, disputed.get(memory.id)]))
             items.append(Item(_gist(memory), memory.id, memory.name, note))
     return items

@@ -9,8 +9,8 @@ from postil_core.engine.context import Context
 from postil_core.engine.disputes import disputes_of
 from postil_core.engine.writing.writer import writing
 from postil_core.features.memories.read import Filtered, invalid_cursor
-from postil_core.features.recall.finding import Hit, find
 from postil_core.features.recall.ranking import ScoreParts
+from postil_core.features.recall.search import Hit, find
 from postil_core.model.card import Card, card_fields
 from postil_core.model.dispute import Dispute
 from postil_core.model.excerpt import EXCERPT_CHARS, excerpt

@@ -14,7 +14,7 @@ from postil_core.engine.context import Context, Scope
 from postil_core.engine.lookup import Addressed, find
 from postil_core.features.workflows.checklist import render_checklist
 from postil_core.features.workflows.relevance import rank
-from postil_core.features.workflows.scripts import Found, find_scripts
+from postil_core.features.workflows.scripts import LocatedScript, find_scripts
 from postil_core.features.workflows.workflow import Workflow, loaded, require_workflow, workflows_in
 from postil_core.model.memory import Memory, Source
 from postil_core.model.run import Run
@@ -127,7 +127,7 @@ def _card(workflow: Workflow) -> WorkflowCard:
     )
 
 
-def _describe(found: Found) -> str:
+def _describe(found: LocatedScript) -> str:
     script = found.script
     name = f"{script.path} ({script.purpose})" if script.purpose else script.path
     if found.trouble:

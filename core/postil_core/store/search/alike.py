@@ -6,7 +6,7 @@ from itertools import accumulate
 from postil_core.model.words import stems_of
 from postil_core.store.search.entries import Facets, LooseEntries
 from postil_core.store.search.matching import STOP_WORDS
-from postil_core.store.search.view import View
+from postil_core.store.search.view import IndexView
 
 # A near-duplicate shares most of a text's words, so it shares some of the rarest. As many are looked up as
 # stay within this many occurrences, so that the cost does not grow with the store.
@@ -19,7 +19,7 @@ _CANDIDATES = 8
 _SHARED = 0.35
 
 
-def alike(view: View, batch: LooseEntries, words: list[str], scope: str) -> list[str]:
+def alike(view: IndexView, batch: LooseEntries, words: list[str], scope: str) -> list[str]:
     view = replace(view, loose=[*view.loose, batch])
     terms = set(stems_of([word for word in words if word not in STOP_WORDS] or words))
     rarest = _rarest(view, sorted(terms)[:_TERMS_READ])
@@ -34,7 +34,7 @@ def alike(view: View, batch: LooseEntries, words: list[str], scope: str) -> list
     return [id_ for share, id_ in sorted(shares, reverse=True)[:_CANDIDATES] if share >= _SHARED]
 
 
-def _rarest(view: View, terms: list[str]) -> list[str]:
+def _rarest(view: IndexView, terms: list[str]) -> list[str]:
     known = sorted((count, term) for term in terms if (count := view.frequency(term)))[:_MOST_TERMS]
     affordable = sum(total <= _OCCURRENCES for total in accumulate(count for count, _ in known))
     return [term for _, term in known[: max(_FEWEST_TERMS, affordable)]]

@@ -11,7 +11,7 @@ from postil_core.model.words import stems_of, words_of
 from postil_core.store.memories import Filter
 
 
-class Entry(NamedTuple):
+class IndexEntry(NamedTuple):
     id: str
     facets: frozenset[str]
     words: list[str]
@@ -19,7 +19,7 @@ class Entry(NamedTuple):
     """The words' stems."""
 
     @classmethod
-    def of_words(cls, id_: str, facets: Iterable[str], words: list[str]) -> "Entry":
+    def of_words(cls, id_: str, facets: Iterable[str], words: list[str]) -> "IndexEntry":
         return cls(id_, frozenset(facets), words, stems_of(words))
 
 
@@ -31,12 +31,12 @@ class Facets:
     all_of: frozenset[str] = frozenset()
     none_of: frozenset[str] = frozenset()
 
-    def admit(self, entry: Entry) -> bool:
+    def admit(self, entry: IndexEntry) -> bool:
         has = entry.facets
         return self.all_of <= has and not self.none_of & has and (not self.any_of or bool(self.any_of & has))
 
 
-def entry_of(memory: Memory) -> Entry:
+def entry_of(memory: Memory) -> IndexEntry:
     words = words_of(f"{memory.description}\n{memory.content}")
     places = (
         f"{anchor.path} {anchor.symbol or ''}" for anchor in memory.anchors if memory.origin != "document"
@@ -46,7 +46,7 @@ def entry_of(memory: Memory) -> Entry:
     said = set(words)
     facets = {f"scope:{memory.scope}", f"type:{memory.type}", f"source:{memory.source}"}
     facets |= {f"tag:{tag}" for tag in memory.tags} | ({"secret"} if memory.holds_secret else set())
-    return Entry.of_words(
+    return IndexEntry.of_words(
         memory.id, facets, words + [word for word in dict.fromkeys(labels) if word not in said]
     )
 
@@ -62,11 +62,11 @@ def facets_of(wanted: Filter) -> Facets:
 
 @dataclass
 class LooseEntries:
-    entries: dict[str, Entry] = field(default_factory=dict)
+    entries: dict[str, IndexEntry] = field(default_factory=dict)
     postings: dict[str, set[str]] = field(default_factory=dict)
     word_count: int = 0
 
-    def put(self, entry: Entry) -> None:
+    def put(self, entry: IndexEntry) -> None:
         self.remove(entry.id)
         self.entries[entry.id] = entry
         self.word_count += len(entry.words)
@@ -79,6 +79,6 @@ class LooseEntries:
             for term in entry.terms:
                 self.postings[term].discard(id_)
 
-    def having(self, terms: Iterable[str], at_least: int) -> list[Entry]:
+    def having(self, terms: Iterable[str], at_least: int) -> list[IndexEntry]:
         counts = Counter(chain.from_iterable(self.postings.get(term, ()) for term in terms))
         return [self.entries[id_] for id_, count in counts.items() if count >= at_least]

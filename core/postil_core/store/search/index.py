@@ -20,7 +20,7 @@ from postil_core.store.changelog import START, Position
 from postil_core.store.db import Db
 from postil_core.store.search.entries import LooseEntries, entry_of
 from postil_core.store.search.tantivy_index import DamagedIndexError, TantivyIndex, TantivyWriter, open_index
-from postil_core.store.search.view import View
+from postil_core.store.search.view import IndexView
 
 log = logging.getLogger(__name__)
 
@@ -65,8 +65,8 @@ class SearchIndex:
     async def search(
         self,
         db: Db,
-        look: Callable[[View], Found],
-        recent: View | None = None,
+        look: Callable[[IndexView], Found],
+        recent: IndexView | None = None,
         beside: Sequence[tuple["SearchIndex", Db]] = (),
     ) -> Found:
         """Look at everything that these connections have stored. Damage that shows only now is mended on the way."""
@@ -77,12 +77,12 @@ class SearchIndex:
                 with suppress(OSError, PostilError, DamagedIndexError):
                     await index.follow()
         try:
-            return look(recent or View.joined([await index._view(db) for index, db in parts]))
+            return look(recent or IndexView.joined([await index._view(db) for index, db in parts]))
         except DamagedIndexError as error:
             log.info("The index is damaged: %s", error)
             for index, _ in parts:
                 index._opened = (index._opened[0], None)
-            return look(View.joined([await index._view(db) for index, db in parts]))
+            return look(IndexView.joined([await index._view(db) for index, db in parts]))
 
     async def follow(self) -> None:
         """After a write: index the changes once there are enough of them."""
@@ -105,7 +105,7 @@ class SearchIndex:
         on_disk = self._on_disk()
         return on_disk.size if on_disk else 0
 
-    async def _view(self, db: Db) -> View:
+    async def _view(self, db: Db) -> IndexView:
         """Takes no lock between processes unless the index needs mending."""
         async with self._lock:
             on_disk = self._on_disk()
@@ -124,7 +124,7 @@ class SearchIndex:
             if tail is None:
                 on_disk, tail = None, await self._tail(db, None, -1)
             assert tail is not None
-            return View([on_disk] if on_disk else [], [tail.loose], tail.changed)
+            return IndexView([on_disk] if on_disk else [], [tail.loose], tail.changed)
 
     def _on_disk(self) -> TantivyIndex | None:
         folder = self._folder()

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from postil_core.model.words import chunks_of, is_unspaced, split_chunk, stems_of
-from postil_core.store.search.entries import Entry, Facets
-from postil_core.store.search.view import View
+from postil_core.store.search.entries import Facets, IndexEntry
+from postil_core.store.search.view import IndexView
 
 # BM25, with a memory's opening words, which say what it is about, counted twice. Chosen on the retrieval
 # benchmark, from a plateau: 1.2 to 1.5 and 0.5 to 0.6 do about equally well.
@@ -36,7 +36,7 @@ class Matches:
     depth: int
     """How many were looked for."""
 
-    def score(self, entry: Entry) -> float:
+    def score(self, entry: IndexEntry) -> float:
         damping = _SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * len(entry.words) / self.mean_length)
         total, opening = 0.0, entry.terms[:_OPENING_WORDS]
         for term in self.terms.keys() & entry.terms:
@@ -45,7 +45,7 @@ class Matches:
         return total
 
 
-def match(view: View, text: str, facets: Facets, limit: int, *, typing: bool = False) -> Matches:
+def match(view: IndexView, text: str, facets: Facets, limit: int, *, typing: bool = False) -> Matches:
     """With `typing`, the last word may be only the start of one."""
     weights = _weights(view, text, typing=typing)
     counts = {term: view.frequency(term) for term in weights}
@@ -58,7 +58,7 @@ def match(view: View, text: str, facets: Facets, limit: int, *, typing: bool = F
     return matches
 
 
-def _weights(view: View, text: str, *, typing: bool) -> dict[str, float]:
+def _weights(view: IndexView, text: str, *, typing: bool) -> dict[str, float]:
     chunks = chunks_of(text)
     words = [word for chunk in chunks for word in _asked(chunk)]
     meaningful = [word for word in words if word not in STOP_WORDS] or words
@@ -82,7 +82,7 @@ def _asked(chunk: str) -> Iterable[str]:
     return words[: len(chunk) - 1] if is_unspaced(chunk) and len(chunk) > 1 else words
 
 
-def _corrections(view: View, word: str) -> list[str]:
+def _corrections(view: IndexView, word: str) -> list[str]:
     """Only for a word that no memory has, so that an exact match is never diluted."""
     if is_unspaced(word) or view.frequency(stems_of([word])[0]):
         return []
@@ -92,10 +92,10 @@ def _corrections(view: View, word: str) -> list[str]:
     return [other for other in near if other[0] == word[0] and OSA.distance(word, other, score_cutoff=1) <= 1]
 
 
-def _completions(view: View, start: str) -> list[str]:
+def _completions(view: IndexView, start: str) -> list[str]:
     indexed = [word for each in view.on_disk for word in each.words_starting(start, _COMPLETIONS)]
     return indexed + sorted(word for word in _loose_words(view) if word.startswith(start))[:_COMPLETIONS]
 
 
-def _loose_words(view: View) -> set[str]:
+def _loose_words(view: IndexView) -> set[str]:
     return {word for layer in view.loose for entry in layer.entries.values() for word in entry.words}

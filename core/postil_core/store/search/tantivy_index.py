@@ -12,7 +12,7 @@ from tantivy import Document, Index, Occur, Query, Schema, SchemaBuilder, Search
 
 from postil_core.model.words import INDEX_FORMAT
 from postil_core.store.changelog import Position
-from postil_core.store.search.entries import Entry, Facets
+from postil_core.store.search.entries import Facets, IndexEntry
 
 _MARKER = "marker"
 _WRITER_BYTES = 64_000_000
@@ -67,7 +67,7 @@ class TantivyIndex:
         *,
         count: bool,
         at_least: int,
-    ) -> tuple[list[Entry], int]:
+    ) -> tuple[list[IndexEntry], int]:
         """Of the entries with `at_least` of the terms, those that BM25 puts first; with `count`, how many."""
         terms = [Query.boost_query(_term("terms", term, "freq"), weight) for term, weight in weights.items()]
         clauses = [(Occur.Must, _any(terms, at_least)), *_filter(facets)]
@@ -85,12 +85,12 @@ class TantivyIndex:
         with guarded():
             return [word for word, _ in self.searcher.terms_with_prefix("words", prefix, limit=limit)]
 
-    def _search(self, query: Query, limit: int, *, count: bool) -> tuple[list[Entry], int]:
+    def _search(self, query: Query, limit: int, *, count: bool) -> tuple[list[IndexEntry], int]:
         with guarded():
             found = self.searcher.search(query, min(limit, self.size + 1), count=count)
             documents = [self.searcher.doc(address) for _, address in found.hits]
         entries = [
-            Entry(each["id"][0], frozenset(), each["words"][0].split(), each["terms"][0].split())
+            IndexEntry(each["id"][0], frozenset(), each["words"][0].split(), each["terms"][0].split())
             for each in documents
         ]
         return entries, found.count or 0  # type: ignore[attr-defined]
@@ -123,7 +123,7 @@ class TantivyWriter:
             index.config_reader("manual")
             self._writer = index.writer(_WRITER_BYTES, num_threads=1)
 
-    def replace(self, ids: Iterable[str], entries: Iterable[Entry]) -> None:
+    def replace(self, ids: Iterable[str], entries: Iterable[IndexEntry]) -> None:
         with guarded():
             for id_ in () if self._is_new else ids:
                 self._writer.delete_documents_by_term("id", id_)

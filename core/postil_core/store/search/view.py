@@ -4,12 +4,12 @@ import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from postil_core.store.search.entries import Entry, Facets, LooseEntries
+from postil_core.store.search.entries import Facets, IndexEntry, LooseEntries
 from postil_core.store.search.tantivy_index import TantivyIndex
 
 
 @dataclass(frozen=True)
-class View:
+class IndexView:
     on_disk: Sequence[TantivyIndex]
     loose: Sequence[LooseEntries]
     """An entry in a later one replaces that in an earlier."""
@@ -19,7 +19,7 @@ class View:
     """The ids that must not be found at all."""
 
     @classmethod
-    def joined(cls, views: Sequence["View"]) -> "View":
+    def joined(cls, views: Sequence["IndexView"]) -> "IndexView":
         on_disk, loose = [one for v in views for one in v.on_disk], [one for v in views for one in v.loose]
         return cls(on_disk, loose, {id_ for view in views for id_ in view.outdated})
 
@@ -53,9 +53,9 @@ class View:
         *,
         count: bool = False,
         at_least: int = 1,
-    ) -> tuple[list[Entry], int]:
+    ) -> tuple[list[IndexEntry], int]:
         """The index's best and every loose entry with `at_least` of these terms; with `count`, how many in all."""
-        indexed: list[Entry] = []
+        indexed: list[IndexEntry] = []
         total = 0
         for each in self.on_disk if weights else ():
             without = {*self.outdated, *self.withdrawn}

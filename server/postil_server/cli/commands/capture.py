@@ -25,7 +25,7 @@ def _read_record(values: Values) -> None:
     from pydantic import ValidationError
 
     from postil_core.model.capture import CaptureRequest
-    from postil_server.cli.documents import read_json_object
+    from postil_server.cli.input_files import read_json_object
 
     if "record" in values:
         try:

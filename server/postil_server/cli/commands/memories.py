@@ -66,7 +66,7 @@ def _write_in_editor(values: Values) -> None:
         )
     import tempfile
 
-    from postil_server.cli.documents import read_document
+    from postil_server.cli.input_files import read_document
 
     descriptor, name = tempfile.mkstemp(prefix="postil-", suffix=".md")
     os.close(descriptor)

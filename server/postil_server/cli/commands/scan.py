@@ -31,14 +31,14 @@ branch("repo", "Index the repository, or show its index.")
 
 
 def _read_reply(values: Values) -> None:
-    from postil_server.cli.documents import read_document
+    from postil_server.cli.input_files import read_document
 
     if "reply" in values:
         values["reply"] = read_document(values["reply"])
 
 
 def _read_preview(values: Values) -> None:
-    from postil_server.cli.documents import read_json_object
+    from postil_server.cli.input_files import read_json_object
 
     values["preview"] = read_json_object(values["file"])
 

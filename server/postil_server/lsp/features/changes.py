@@ -11,11 +11,11 @@ from postil_core.base.home import GLOBAL
 from postil_core.engine.change_watch import ChangeWatch
 from postil_core.engine.context import Context
 from postil_core.engine.in_place.view import WorkTrees
-from postil_core.engine.memory_md.folder import rested_s
-from postil_core.engine.memory_md.pending import needs_settling
+from postil_core.engine.memory_md.folder import seconds_since_saved
+from postil_core.engine.memory_md.pending import has_unstored_edits
 from postil_core.store import changelog
 from postil_core.store.changelog import Position
-from postil_server.lsp.documents import Document
+from postil_server.lsp.open_documents import Document
 from postil_server.lsp.server import Sidecar
 
 log = logging.getLogger(__name__)
@@ -69,7 +69,7 @@ class _Follower:
             self._typed_at = -math.inf
 
     async def _look(self) -> None:
-        server, watch = self._server, self._server.store.keep(ChangeWatch)
+        server, watch = self._server, self._server.store.singleton(ChangeWatch)
         if not self._found_at or time.monotonic() - self._found_at > _FIND_PROJECTS_S:
             await self._find_projects()
         changed = await watch.changed_scopes(list(self._folders))
@@ -83,13 +83,15 @@ class _Follower:
             self._unsettled |= changed
         elif self._unsettled and time.monotonic() - self._typed_at > _TYPING_PAUSE_S:
             for scope in sorted(self._unsettled):
-                if rested_s(server.store.home.memory_dir(scope)) > _SAVING_PAUSE_S:
+                if seconds_since_saved(server.store.home.memory_dir(scope)) > _SAVING_PAUSE_S:
                     self._unsettled.remove(scope)
                     await self._settle(scope)
 
     async def _have_files_changed(self) -> bool:
         """Those that are read in place, whichever request was the first to read them again."""
-        layers = [each for tree in self._server.store.keep(WorkTrees).open.values() for each in tree.layers]
+        layers = [
+            each for tree in self._server.store.singleton(WorkTrees).open.values() for each in tree.layers
+        ]
         for layer in layers:
             await layer.refresh("idle")
         before, self._positions = (
@@ -107,7 +109,7 @@ class _Follower:
 
     async def _settle(self, scope: str) -> None:
         context = self._context(self._folders.get(scope))
-        if not context.store.read_only and await needs_settling(await context.store.reader(), scope):
+        if not context.store.read_only and await has_unstored_edits(await context.store.reader(), scope):
             # Here, since it brings the search index, which hover does not need.
             from postil_core.engine.writing.writer import writing
 

@@ -7,7 +7,7 @@ from lsprotocol import types
 
 from postil_core.base.workers import Worker
 from postil_core.git.snapshot import HEAD, NEVER, Snapshot
-from postil_server.lsp.documents import Document, relative_path
+from postil_server.lsp.open_documents import Document, relative_path
 from postil_server.lsp.server import Sidecar
 from postil_server.lsp.tracking import tracker_of
 

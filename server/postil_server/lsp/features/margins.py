@@ -11,9 +11,9 @@ from postil_core.code.following.resolve import Placed
 from postil_core.features.panel import labels
 from postil_core.model.memory import Memory
 from postil_server.lsp import commands
-from postil_server.lsp.documents import Document
 from postil_server.lsp.features.document_lines import quick_fixes
 from postil_server.lsp.marks import Mark, Marks
+from postil_server.lsp.open_documents import Document
 from postil_server.lsp.server import Sidecar
 from postil_server.lsp.tracking import tracker_of
 

@@ -5,7 +5,7 @@ import asyncio
 from lsprotocol import types
 
 from postil_core.base.home import GLOBAL
-from postil_server.lsp.documents import Document
+from postil_server.lsp.open_documents import Document
 from postil_server.lsp.server import Sidecar
 
 _TYPING_PAUSE_S = 0.3

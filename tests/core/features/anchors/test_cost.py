@@ -4,7 +4,7 @@ from unittest import mock
 
 from postil_core.code.files.file import File, Spot
 from postil_core.code.following import passages, scoring, symbols
-from postil_core.code.following.follow import sight
+from postil_core.code.following.follow import sighting_of
 from postil_core.code.following.tree_diff import TreeDiff
 
 
@@ -21,7 +21,7 @@ def test_a_renamed_function_is_compared_with_few_however_many_were_renamed():
     def comparisons(count):
         old, new = functions("old", count), functions("new", count)
         change = TreeDiff(Files({"a.py": old}), Files({"a.py": new}), ["a.py"], is_one_step=True)
-        seen = sight(Spot(old, old.definitions[count // 2]), None)
+        seen = sighting_of(Spot(old, old.definitions[count // 2]), None)
         with mock.patch.object(scoring, "evidence", wraps=scoring.evidence) as compared:
             found = symbols.elsewhere(seen, seen.shape, change, lambda _: True).spot
         assert found.definition.symbol == f"new_{count // 2}"
@@ -33,7 +33,7 @@ def test_a_renamed_function_is_compared_with_few_however_many_were_renamed():
 def test_equal_rows_are_compared_once():
     def comparisons(count):
         rows = ["0,0,0\n"] * count
-        seen = sight(Spot(File("a.csv", "".join(rows).encode()), lines=(count // 2, count // 2)), None)
+        seen = sighting_of(Spot(File("a.csv", "".join(rows).encode()), lines=(count // 2, count // 2)), None)
         rows[count // 2 - 1] = "0,1,0\n"
         with mock.patch.object(passages, "similarity", wraps=passages.similarity) as compared:
             found = passages.in_place(seen, seen.shape, File("a.csv", "".join(rows).encode()))

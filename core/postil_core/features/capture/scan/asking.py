@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from postil_core.base.errors import PostilError, RefusedError
 from postil_core.base.progress import Progress
-from postil_core.features.capture.scan.client import ChatClient, Completion, Patience, PromptTooLargeError
+from postil_core.features.capture.scan.client import ChatClient, Completion, PromptTooLargeError, RetryPolicy
 from postil_core.features.capture.scan.endpoint import Endpoint
 from postil_core.features.capture.scan.prompt import INSTRUCTIONS, REPLY_SCHEMA, Dossier, Prompt, build_prompt
 from postil_core.features.capture.scan.reply import Reply, parse_reply
@@ -22,7 +22,7 @@ class Answered:
 
 
 async def ask_model(endpoint: Endpoint, prompt: Prompt, progress: Progress) -> Answered:
-    client = ChatClient(endpoint, REPLY_SCHEMA, lambda message: progress(message, None, None), Patience())
+    client = ChatClient(endpoint, REPLY_SCHEMA, lambda message: progress(message, None, None), RetryPolicy())
     sent, halvings = prompt, 0
     while True:
         progress(f"Asking {endpoint.model} at {endpoint.host}", None, None)

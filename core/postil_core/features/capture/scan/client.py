@@ -35,7 +35,7 @@ _ABOUT_FORMAT = re.compile(
 
 
 @dataclass(frozen=True)
-class Patience:
+class RetryPolicy:
     # A local model on a CPU reads a whole dossier for minutes before its first word.
     timeout_s: float = 900
     waits_s: tuple[float, ...] = (1, 2, 4)
@@ -64,7 +64,7 @@ class ChatClient:
     """Remembers what the endpoint refused, so that a second question does not ask for it again."""
 
     def __init__(
-        self, endpoint: Endpoint, schema: dict[str, Any], say: Callable[[str], None], patience: Patience
+        self, endpoint: Endpoint, schema: dict[str, Any], say: Callable[[str], None], patience: RetryPolicy
     ) -> None:
         self._endpoint = endpoint
         self._say = say

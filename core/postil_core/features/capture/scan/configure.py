@@ -13,12 +13,12 @@ from postil_core.base.json_models import Model, Request
 from postil_core.base.settings import LlmSettings
 from postil_core.engine.context import Context
 from postil_core.features.capture.scan import endpoint as endpoints
-from postil_core.features.capture.scan.client import ChatClient, Patience
+from postil_core.features.capture.scan.client import ChatClient, RetryPolicy
 from postil_core.features.capture.scan.prompt import REPLY_SCHEMA
 
 # Enough to show that the endpoint answers; nobody reads the answer.
 _TRIAL_TOKENS = 32
-_TRIAL_PATIENCE = Patience(timeout_s=120, waits_s=(1,))
+_TRIAL_PATIENCE = RetryPolicy(timeout_s=120, waits_s=(1,))
 
 
 class InitRequest(Request):

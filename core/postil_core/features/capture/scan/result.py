@@ -42,7 +42,7 @@ class Counts(Model):
     rejected: int
 
 
-class Report(ScanResult):
+class ScanReport(ScanResult):
     prompt_version: int
     project: str
     time: str

@@ -15,7 +15,7 @@ from postil_core.features.capture.captures.curation import as_machine, run_curat
 from postil_core.features.capture.scan.candidates import ScanCandidate
 from postil_core.features.capture.scan.citations import Citations
 from postil_core.features.capture.scan.prompt import PROMPT_VERSION, Dossier
-from postil_core.features.capture.scan.result import REPORTS, Counts, Report, ScanResult
+from postil_core.features.capture.scan.result import REPORTS, Counts, ScanReport, ScanResult
 from postil_core.features.repo_index.index import Indexed
 from postil_core.model.capture import CaptureCandidate, CaptureRequest, Event
 from postil_core.model.memory import new_id
@@ -99,7 +99,7 @@ def _extent(dossier: Dossier) -> str:
 def _with_report(result: ScanResult, path: Path, indexed: Indexed, dossier: Dossier, time: str) -> ScanResult:
     """The memories are saved by now, and stand whether or not their report can be written."""
     reported = result.model_copy(update={"report": str(path)})
-    report = Report(
+    report = ScanReport(
         **dict(reported),
         prompt_version=PROMPT_VERSION,
         project=dossier.project,

@@ -7,7 +7,7 @@ from typing import Literal
 
 from postil_core.code.files.path_kinds import is_prose, is_source, is_test
 from postil_core.features.capture.captures.symbols import named_in
-from postil_core.features.capture.watch.window import Change, Commit, Fix, Note, Run
+from postil_core.features.capture.watch.window import ChangedFile, Fix, WatchedRun, WindowCommit, WindowNote
 
 # A memory that shows on more places than this is noise on each of them.
 _PLACES = 10
@@ -20,7 +20,7 @@ _MARKUP = re.compile(r"_(?![^\W_])|[*\[<`\\]")
 class Candidate:
     kind: Literal["durable_note", "test_fixed", "tested_changes"]
     text: str
-    changes: Sequence[Change]
+    changes: Sequence[ChangedFile]
     commits: Sequence[str] = ()
 
     @property
@@ -35,7 +35,7 @@ class Candidate:
         return places[:_PLACES]
 
 
-def of_note(note: Note, changes: Sequence[Change]) -> Candidate:
+def of_note(note: WindowNote, changes: Sequence[ChangedFile]) -> Candidate:
     return Candidate("durable_note", note.text, changes, [note.commit] if note.commit else [])
 
 
@@ -49,14 +49,14 @@ def of_fix(fix: Fix) -> Candidate:
     return Candidate("test_fixed", text, fix.changes)
 
 
-def of_work(changes: Sequence[Change], test: Run, commits: Sequence[Commit]) -> Candidate:
+def of_work(changes: Sequence[ChangedFile], test: WatchedRun, commits: Sequence[WindowCommit]) -> Candidate:
     text = f"Changed {_listed(changes)}, and {_command(test)} passed."
     if commits:
         text += "\n" + "".join(f"\n- {commit.hash[:7]} {commit.subject}" for commit in commits[-_PLACES:])
     return Candidate("tested_changes", text, changes, [commit.hash for commit in commits])
 
 
-def _listed(changes: Sequence[Change]) -> str:
+def _listed(changes: Sequence[ChangedFile]) -> str:
     named = []
     for change in _source_first(changes)[:_PLACES]:
         symbols = _and_more([*map(_name, change.symbols[:_SYMBOLS_OF_A_FILE])], len(change.symbols), ", ")
@@ -74,22 +74,22 @@ def _and_more(shown: Sequence[str], total: int, separator: str) -> str:
     return separator.join(shown) + (f" and {total - len(shown)} more" if total > len(shown) else "")
 
 
-def _source_first(changes: Sequence[Change]) -> list[Change]:
+def _source_first(changes: Sequence[ChangedFile]) -> list[ChangedFile]:
     return sorted(changes, key=lambda change: (_remoteness(change), not change.symbols))
 
 
-def _remoteness(change: Change) -> int:
+def _remoteness(change: ChangedFile) -> int:
     """Source, then settings and the like, then tests, then prose."""
     path = change.path
     return 3 if is_prose(path) else 2 if is_test(path) else 0 if is_source(path) else 1
 
 
-def _telling_symbols(change: Change, text: str) -> list[str]:
+def _telling_symbols(change: ChangedFile, text: str) -> list[str]:
     """Where much of a file changed, the memory is about the symbols that it names, or else about the file."""
     return change.symbols if len(change.symbols) <= _SYMBOLS_OF_A_FILE else named_in(text, change.symbols)
 
 
-def _command(run: Run) -> str:
+def _command(run: WatchedRun) -> str:
     return _code_span(run.command) + ("" if run.folder == "." else f" (in {run.folder})")
 
 

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from postil_core.code.parsing.tokens import digest_of
-from postil_core.features.capture.watch.window import Position
+from postil_core.features.capture.watch.window import HeadPosition
 from postil_core.git.runner import Git
 
 _REFLOG_ENTRIES = 200
@@ -26,7 +26,7 @@ class Move:
     """When, if the move is a commit that the user made here."""
 
 
-def moves_since(root: Path, known: Position | None) -> tuple[list[Move], Position]:
+def moves_since(root: Path, known: HeadPosition | None) -> tuple[list[Move], HeadPosition]:
     """Oldest first. What the reflog does not explain is one move that is not the user's."""
     head = Git(root).commit("HEAD")
     listed = Git(root).line(
@@ -34,7 +34,7 @@ def moves_since(root: Path, known: Position | None) -> tuple[list[Move], Positio
     )
     entries = [entry for entry in (listed or "").split("\n") if entry]
     marks = [digest_of(entries[start : start + _MARK_ENTRIES]) for start in range(len(entries) + 1)]
-    position = Position(commit=head, mark=marks[0])
+    position = HeadPosition(commit=head, mark=marks[0])
     if known is None:
         return [], position
     moves: list[Move] = []

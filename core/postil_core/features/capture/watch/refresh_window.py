@@ -15,7 +15,7 @@ from postil_core.code.files.repo_settings import load_settings
 from postil_core.features.capture.watch.head_moves import Move, moves_since, undone_by
 from postil_core.features.capture.watch.messages import durable_text
 from postil_core.features.capture.watch.outline import outline_of
-from postil_core.features.capture.watch.window import Commit, Note, Outline, Window, compare
+from postil_core.features.capture.watch.window import FileDigests, Window, WindowCommit, WindowNote, compare
 from postil_core.git.history import log
 from postil_core.git.runner import Git
 from postil_core.git.status import changed_paths, is_busy, status
@@ -34,7 +34,7 @@ _TEMPORARY = re.compile(
 )
 
 
-def look(window: Window, work_tree: WorkTree, now: datetime) -> None:
+def refresh_window(window: Window, work_tree: WorkTree, now: datetime) -> None:
     if is_busy(work_tree):
         window.hindrance = "git_busy"
     else:
@@ -114,7 +114,7 @@ class _Look:
         subject = message.partition("\n")[0][:_SUBJECT_CHARS]
         versions = {path: self._committed(commit, path, window.current[path]) for path in paths}
         code = {path: outline.code if outline else None for path, outline in versions.items()}
-        window.commits = [*window.commits, Commit(hash=commit, subject=subject, code=code)][-NOTES:]
+        window.commits = [*window.commits, WindowCommit(hash=commit, subject=subject, code=code)][-NOTES:]
         window.mark_active(self._now)
         if (text := durable_text(message)) and len(text) <= NOTE_CHARS and len(window.notes) < NOTES:
             self._take_reason(commit, text)
@@ -126,7 +126,7 @@ class _Look:
         before, after = ({path: self._committed(at, path) for path in paths} for at in (parent, commit))
         changes = compare(before, after)
         if not all(is_prose(change.path) for change in changes):
-            self._window.notes.append(Note(text=text, time=self._now, commit=commit, changes=changes))
+            self._window.notes.append(WindowNote(text=text, time=self._now, commit=commit, changes=changes))
 
     def _pass_over(self, moves: list[Move]) -> None:
         """Forget the files that git replaced. Taken end to end, so that a rebase spares the commits it replays."""
@@ -159,10 +159,12 @@ class _Look:
             if not path.endswith("/") and not is_temporary(path) and may_be_named(path, self._settings)
         }
 
-    def _on_disk(self, path: str, known: Outline | None) -> Outline | None:
+    def _on_disk(self, path: str, known: FileDigests | None) -> FileDigests | None:
         file = read_file(self._root, path) if is_readable(self._root, path, self._settings) else None
         return outline_of(path, file.text, known) if file else None
 
-    def _committed(self, commit: str | None, path: str, known: Outline | None = None) -> Outline | None:
+    def _committed(
+        self, commit: str | None, path: str, known: FileDigests | None = None
+    ) -> FileDigests | None:
         file = read_committed(self._root, commit, path) if commit else None
         return outline_of(path, file.text, known) if file else None

@@ -6,7 +6,7 @@ from typing import Literal
 
 from postil_core.code.parsing.tokens import digest_of
 from postil_core.features.capture.watch.candidates import Candidate, of_fix, of_note, of_work
-from postil_core.features.capture.watch.window import Change, Note, Trigger, Window
+from postil_core.features.capture.watch.window import ChangedFile, Trigger, Window, WindowNote
 
 Reason = Literal[
     "durable_note",
@@ -109,7 +109,7 @@ def _close_commits(window: Window, now: datetime) -> None:
         del window.before[path]
 
 
-def _candidates(window: Window, changes: list[Change]) -> list[Candidate]:
+def _candidates(window: Window, changes: list[ChangedFile]) -> list[Candidate]:
     found = [of_note(note, note.changes or changes or _recent(window, note)) for note in window.notes]
     found += map(of_fix, window.fixes)
     # A commit's reason is about that commit, and not about the work that came after it.
@@ -125,7 +125,7 @@ def _is_explained(window: Window) -> bool:
     return bool(window.fixes) or any(note.commit is None for note in window.notes)
 
 
-def _tested(window: Window, changes: list[Change]) -> list[Change]:
+def _tested(window: Window, changes: list[ChangedFile]) -> list[ChangedFile]:
     """What the test run itself wrote is not among the tested; anything edited since voids the pass."""
     if window.last_test is None or window.last_test.outcome != "passed":
         return []
@@ -133,11 +133,11 @@ def _tested(window: Window, changes: list[Change]) -> list[Change]:
     return tested if {change.path: change.code for change in tested} == window.tested else []
 
 
-def _recent(window: Window, note: Note) -> list[Change]:
+def _recent(window: Window, note: WindowNote) -> list[ChangedFile]:
     return window.recent if window.last_closed and note.time - window.last_closed <= _LATE_NOTE else []
 
 
-def _skip(window: Window, changes: list[Change]) -> Verdict:
+def _skip(window: Window, changes: list[ChangedFile]) -> Verdict:
     if window.hindrance:
         return Verdict(window.hindrance, [])
     if changes:

@@ -23,11 +23,11 @@ from postil_core.engine.writing.drafts import draft
 from postil_core.engine.writing.pipeline import screen
 from postil_core.features.capture.watch import rules
 from postil_core.features.capture.watch.audit import Decision
-from postil_core.features.capture.watch.refresh_window import NOTE_CHARS, NOTES, look
+from postil_core.features.capture.watch.refresh_window import NOTE_CHARS, NOTES, refresh_window
 from postil_core.features.capture.watch.runs import add_run
 from postil_core.features.capture.watch.state import WatchState, writable_state
 from postil_core.features.capture.watch.status import WatchStatus, activity_of, describe
-from postil_core.features.capture.watch.window import Note, Run, Window
+from postil_core.features.capture.watch.window import WatchedRun, Window, WindowNote
 from postil_core.git.runner import Git
 from postil_core.model.policy import Policy
 
@@ -61,10 +61,10 @@ async def note(context: Context, request: NoteRequest) -> WatchStatus:
     limits.enforce("note", len(request.text), NOTE_CHARS, "characters")
     memory = draft(request.text.strip(), await context.write_scope(), "watch")
     text = screen(context, memory, Policy(redact_secrets=request.redact_secrets)).content
-    async with looked_at(context) as (state, window):
+    async with refreshed_window(context) as (state, window):
         if all(earlier.text != text for earlier in window.notes):
             limits.enforce("notes waiting for `postil watch flush`", len(window.notes) + 1, NOTES, "notes")
-            window.notes.append(Note(text=text, time=clock.now()))
+            window.notes.append(WindowNote(text=text, time=clock.now()))
         window.mark_active(clock.now())
         state.save(window)
     return await describe(context, state, window)
@@ -73,14 +73,14 @@ async def note(context: Context, request: NoteRequest) -> WatchStatus:
 async def flush(context: Context, request: Request) -> Decision:
     from postil_core.features.capture.watch.deciding import decide
 
-    async with looked_at(context) as (state, window):
+    async with refreshed_window(context) as (state, window):
         mode = (await activity_of(context, state)).mode
         return await decide(context, state, window, "flush", mode, clock.now())
 
 
 async def record_run(context: Context, ended: Ended) -> Decision | None:
     """With the watcher off a run joins the window, and only a flush decides on it."""
-    async with looked_at(context) as (state, window):
+    async with refreshed_window(context) as (state, window):
         root = state.project.root
         written = [path for path in window.current if _was_written_during(root / path, ended)]
         stash = Git(root).commit("refs/stash") if ended.is_test else None
@@ -95,21 +95,21 @@ async def record_run(context: Context, ended: Ended) -> Decision | None:
 
 
 @asynccontextmanager
-async def looked_at(context: Context) -> AsyncIterator[tuple[WatchState, Window]]:
+async def refreshed_window(context: Context) -> AsyncIterator[tuple[WatchState, Window]]:
     """The window, up to date and locked against other processes. Saving it is for the caller."""
     state = await writable_state(context)
     async with state.window_lock():
         window = state.load()
-        await asyncio.to_thread(look, window, state.project.tree, clock.now())
+        await asyncio.to_thread(refresh_window, window, state.project.tree, clock.now())
         yield state, window
 
 
-def _run_of(ended: Ended, root: Path) -> Run:
+def _run_of(ended: Ended, root: Path) -> WatchedRun:
     command, here = _safe_line(shlex.join(ended.argv), root), Path.cwd().resolve()
     found_none = ended.status == _PYTEST_FOUND_NO_TESTS and "pytest" in command
     is_cut_short = ended.was_interrupted or ended.status in _STOPS or found_none
     has_failed = ended.status != 0 and not is_cut_short
-    return Run(
+    return WatchedRun(
         command=command,
         folder=_safe_line(here.relative_to(root).as_posix(), root) if here.is_relative_to(root) else ".",
         time=clock.now(),

@@ -7,7 +7,7 @@ from pydantic import Field
 from postil_core.base import clock
 from postil_core.base.json_models import Model, Request
 from postil_core.engine.context import Context
-from postil_core.features.capture.watch.refresh_window import look
+from postil_core.features.capture.watch.refresh_window import refresh_window
 from postil_core.features.capture.watch.state import Presence, WatchState, running_watcher, state_of
 from postil_core.features.capture.watch.window import Mode, Window
 
@@ -51,7 +51,7 @@ async def status(context: Context, request: Request) -> WatchStatus:
     state = await state_of(context)
     window = state.load()
     if window.position:
-        look(window, state.project.tree, clock.now())
+        refresh_window(window, state.project.tree, clock.now())
     return await describe(context, state, window)
 
 

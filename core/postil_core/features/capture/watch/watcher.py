@@ -20,7 +20,7 @@ from postil_core.features.capture.watch import state as watch_state
 from postil_core.features.capture.watch.audit import Decision
 from postil_core.features.capture.watch.deciding import decide
 from postil_core.features.capture.watch.events import file_events
-from postil_core.features.capture.watch.signals import looked_at
+from postil_core.features.capture.watch.signals import refreshed_window
 from postil_core.features.capture.watch.window import Mode, Window
 
 log = logging.getLogger(__name__)
@@ -105,7 +105,7 @@ class _Watcher:
         heard_ignored, self._heard_ignored, self._heard_change = self._heard_ignored, False, False
         # A copy asks again whose work tree this is, which `project link` may have changed.
         context = replace(self._context)
-        async with looked_at(context) as (self._state, window):
+        async with refreshed_window(context) as (self._state, window):
             window.saw_ignored |= heard_ignored
             if rules.is_idle(window, now := clock.now(), idle_s):
                 mode = self._mode or context.settings.watch.mode

@@ -14,7 +14,7 @@ Mode = Literal["suggest", "auto"]
 Trigger = Literal["idle", "test_passed", "flush"]
 
 
-class Outline(Model):
+class FileDigests(Model):
     """One version of a file."""
 
     content: str
@@ -22,11 +22,11 @@ class Outline(Model):
     symbols: dict[str, str]
 
 
-Outlines = dict[str, Outline | None]
+Outlines = dict[str, FileDigests | None]
 """By path from the root. None is a file that is not there, or that holds nothing to read."""
 
 
-class Change(Model):
+class ChangedFile(Model):
     """A file that differs by more than formatting."""
 
     path: str
@@ -34,7 +34,7 @@ class Change(Model):
     code: str | None = Field(description="The digest that it has now; None if it is gone.")
 
 
-class Run(Model):
+class WatchedRun(Model):
     command: str
     folder: str = Field(description="Where it ran, from the root.")
     time: datetime
@@ -44,11 +44,11 @@ class Run(Model):
     error: str | None = None
 
 
-class Failure(Model):
+class OpenFailure(Model):
     """A test that is red."""
 
     key: str
-    runs: list[Run] = Field(description="The first failure, and the latest if its error is another.")
+    runs: list[WatchedRun] = Field(description="The first failure, and the latest if its error is another.")
     before: Outlines = Field(description="The files as they were when it first failed.")
     sound: Outlines = Field(default_factory=dict, description="Those that had been edited, before the edits.")
     stash: str | None
@@ -57,29 +57,29 @@ class Failure(Model):
 class Fix(Model):
     """A test that was red and is green, and what was edited in between."""
 
-    runs: list[Run]
-    changes: list[Change]
+    runs: list[WatchedRun]
+    changes: list[ChangedFile]
 
 
-class Note(Model):
+class WindowNote(Model):
     text: str
     time: datetime
     commit: str | None = None
-    changes: list[Change] = Field(default_factory=list, description="The commit's.")
+    changes: list[ChangedFile] = Field(default_factory=list, description="The commit's.")
 
 
-class Commit(Model):
+class WindowCommit(Model):
     hash: str
     subject: str
     code: dict[str, str | None] = Field(
         default_factory=dict, description="The digests of the files it changed."
     )
 
-    def holds(self, change: Change) -> bool:
+    def holds(self, change: ChangedFile) -> bool:
         return self.code.get(change.path, "") == change.code
 
 
-class Position(Model):
+class HeadPosition(Model):
     """How far HEAD has been followed."""
 
     commit: str | None
@@ -95,7 +95,7 @@ class Window(Model):
     last_closed: datetime | None = None
     fingerprint: str | None = Field(None, description="Of what was last kept.")
 
-    position: Position | None = None
+    position: HeadPosition | None = None
     before: Outlines = Field(default_factory=dict, description="What changes are measured against.")
     current: Outlines = Field(default_factory=dict)
     committed: set[str] = Field(default_factory=set, description="Paths of the window's own commits.")
@@ -104,23 +104,23 @@ class Window(Model):
     saw_git_move: bool = False
     hindrance: Literal["git_busy", "too_many_files"] | None = None
 
-    runs: list[Run] = Field(default_factory=list)
+    runs: list[WatchedRun] = Field(default_factory=list)
     tested: dict[str, str | None] = Field(default_factory=dict, description="The code that last passed.")
     passed: Outlines = Field(default_factory=dict, description="The edited files, as they last passed.")
-    failures: list[Failure] = Field(default_factory=list)
+    failures: list[OpenFailure] = Field(default_factory=list)
     fixes: list[Fix] = Field(default_factory=list)
-    notes: list[Note] = Field(default_factory=list)
-    commits: list[Commit] = Field(default_factory=list)
-    recent: list[Change] = Field(
+    notes: list[WindowNote] = Field(default_factory=list)
+    commits: list[WindowCommit] = Field(default_factory=list)
+    recent: list[ChangedFile] = Field(
         default_factory=list, description="Just closed, and what a late note is about."
     )
 
     @property
-    def changes(self) -> list[Change]:
+    def changes(self) -> list[ChangedFile]:
         return compare(self.before, self.current)
 
     @property
-    def last_test(self) -> Run | None:
+    def last_test(self) -> WatchedRun | None:
         return next((run for run in reversed(self.runs) if run.is_test), None)
 
     def mark_active(self, now: datetime) -> None:
@@ -128,7 +128,7 @@ class Window(Model):
         self.last_active = now
 
 
-def compare(before: Outlines, after: Outlines) -> list[Change]:
+def compare(before: Outlines, after: Outlines) -> list[ChangedFile]:
     """What became of the files in `before`. A file that was only moved names no symbols."""
     moved = {old.code for path, old in before.items() if old and after[path] is None}
     changes = []
@@ -136,11 +136,11 @@ def compare(before: Outlines, after: Outlines) -> list[Change]:
         new = after[path]
         if (old and old.code) != (new and new.code):
             symbols = _changed_symbols(old, new) if new and new.code not in moved else []
-            changes.append(Change(path=path, symbols=symbols, code=new.code if new else None))
+            changes.append(ChangedFile(path=path, symbols=symbols, code=new.code if new else None))
     return changes
 
 
-def _changed_symbols(old: Outline | None, new: Outline) -> list[str]:
+def _changed_symbols(old: FileDigests | None, new: FileDigests) -> list[str]:
     """An owner is left out where a member accounts for its change."""
     known = old.symbols if old else {}
     changed = [symbol for symbol, digest in new.symbols.items() if known.get(symbol) != digest]

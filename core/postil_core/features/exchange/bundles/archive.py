@@ -28,7 +28,7 @@ _BATCH_BYTES = 32 * 1024 * 1024
 _BROKEN = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, ValueError, OSError)
 
 
-class Entry(Stored):
+class ManifestEntry(Stored):
     size: int
     checksum: str
 
@@ -38,20 +38,20 @@ class Manifest(Stored):
     postil: str = Field(description="The version that wrote it.")
     created: str
     scopes: list[str]
-    files: dict[str, Entry]
+    files: dict[str, ManifestEntry]
 
 
 class Packer:
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._archive = archive
-        self.entries: dict[str, Entry] = {}
+        self.entries: dict[str, ManifestEntry] = {}
         self._size = 0
 
     def add(self, files: Files) -> None:
         for path, data in files.items():
             self._size += len(data)
             limits.enforce("data for one bundle", self._size, limits.IMPORT_BYTES, "bytes or more")
-            self.entries[path] = Entry(size=len(data), checksum=checksum_of(data))
+            self.entries[path] = ManifestEntry(size=len(data), checksum=checksum_of(data))
             self._archive.writestr(path, data)
 
 

@@ -70,7 +70,8 @@ async def export(context: Context, request: ExportRequest) -> BundleWritten:
         outbound = Outbound(source, db, scopes)
         contents = await movement_of(db, await _pack(outbound, file))
     warnings = [
-        each.replace(str(source.home.root), str(context.home.root)) for each in merging.what_stayed(outbound)
+        each.replace(str(source.home.root), str(context.home.root))
+        for each in merging.withheld_warnings(outbound)
     ]
     return BundleWritten(file=str(file), scopes=scopes, contents=contents, warnings=warnings)
 

@@ -14,7 +14,7 @@ from postil_core.engine.writing.drafts import draft, provenance_here
 from postil_core.engine.writing.pipeline import screen
 from postil_core.features.anchors.new_anchors import anchors_at, root_and_folder, with_links
 from postil_core.features.exchange.imports.scopes import Scopes
-from postil_core.features.exchange.imports.sources import Source
+from postil_core.features.exchange.imports.sources import ImportSource
 from postil_core.formats.import_ids import import_ids, patterns_from_root
 from postil_core.formats.item import Item
 from postil_core.model.anchor import Anchor
@@ -43,7 +43,7 @@ class Drafter:
     tree: LiveTree | None
     linker: Linker | None
 
-    def screened(self, source: Source, item: Item) -> tuple[Memory, list[str]]:
+    def screened(self, source: ImportSource, item: Item) -> tuple[Memory, list[str]]:
         """With every id that it may have been imported under. Raises a RefusedError for what a gate stops."""
         scope = self.forced_scope or self.scopes.resolve(item.scope or source.scope)
         provenance = self.checked_out if scope == self.scopes.here else Provenance()
@@ -88,7 +88,7 @@ class Drafter:
         if self.linker:
             self.linker.prepare(each.content for each in memories if each.scope == self.scopes.here)
 
-    async def linked(self, source: Source, item: Item, memory: Memory) -> Memory:
+    async def linked(self, source: ImportSource, item: Item, memory: Memory) -> Memory:
         """With anchors on the code that it names. Only this project's code is at hand."""
         if memory.scope != self.scopes.here or not self.tree:
             if item.places:

@@ -13,10 +13,10 @@ from postil_core.engine.context import Context, Scope
 from postil_core.engine.in_place.document_files import DOCUMENTS
 from postil_core.features.exchange.imports.drafting import drafter_for
 from postil_core.features.exchange.imports.merging import Merger
-from postil_core.features.exchange.imports.report import ImportResult, Report
+from postil_core.features.exchange.imports.report import ImportReport, ImportResult
 from postil_core.features.exchange.imports.saving import Saver
 from postil_core.features.exchange.imports.scopes import Scopes
-from postil_core.features.exchange.imports.sources import Source, discovered_sources, named_sources
+from postil_core.features.exchange.imports.sources import ImportSource, discovered_sources, named_sources
 from postil_core.features.exchange.sync.dry_run import throwaway_copy
 from postil_core.features.memories.save import RedactSecrets
 from postil_core.formats.item import BadItem, Entry, Exported, Item
@@ -53,7 +53,7 @@ async def import_memories(context: Context, request: ImportRequest) -> ImportRes
     scopes = await Scopes.load(context)
     sources = await _marked(context, await _sources(context, request, scopes))
     sources = [each for each in sources if not (request.skip_in_place and each.is_read_in_place)]
-    report = Report(sources, dry_run=request.dry_run)
+    report = ImportReport(sources, dry_run=request.dry_run)
     if sources:
         async with throwaway_copy(context) if request.dry_run else nullcontext(context) as target:
             await _take_in(target, request, sources, scopes, report)
@@ -61,7 +61,11 @@ async def import_memories(context: Context, request: ImportRequest) -> ImportRes
 
 
 async def _take_in(
-    context: Context, request: ImportRequest, sources: Sequence[Source], scopes: Scopes, report: Report
+    context: Context,
+    request: ImportRequest,
+    sources: Sequence[ImportSource],
+    scopes: Scopes,
+    report: ImportReport,
 ) -> None:
     policy = Policy(keep_similar=request.keep_similar, redact_secrets=request.redact_secrets, lints=False)
     forced = None if request.scope == "auto" else await context.write_scope(request.scope)
@@ -77,7 +81,7 @@ async def _take_in(
         report.note("other_project")
 
 
-async def _sources(context: Context, request: ImportRequest, scopes: Scopes) -> list[Source]:
+async def _sources(context: Context, request: ImportRequest, scopes: Scopes) -> list[ImportSource]:
     if request.discover == bool(request.files):
         raise RefusedError("invalid_params", "Either name the files to import, or pass --discover.")
     if request.discover:
@@ -86,7 +90,7 @@ async def _sources(context: Context, request: ImportRequest, scopes: Scopes) -> 
     return named_sources([from_folder(context.folder, file) for file in request.files], root)
 
 
-async def _marked(context: Context, sources: list[Source]) -> list[Source]:
+async def _marked(context: Context, sources: list[ImportSource]) -> list[ImportSource]:
     """With those marked that are read in place. One that another includes speaks for that one's folder."""
     if not (context.has_project and context.settings.documents.enabled):
         return sources
@@ -101,15 +105,15 @@ async def _marked(context: Context, sources: list[Source]) -> list[Source]:
 
 
 def _batches(
-    context: Context, sources: Sequence[Source], report: Report, *, as_copies: bool
-) -> Iterator[list[tuple[Source, Item | Exported]]]:
+    context: Context, sources: Sequence[ImportSource], report: ImportReport, *, as_copies: bool
+) -> Iterator[list[tuple[ImportSource, Item | Exported]]]:
     """Reads no further ahead than one batch, and reports what could not be read."""
     total = sum(source.path.stat().st_size for source in sources)
-    batch: list[tuple[Source, Item | Exported]] = []
+    batch: list[tuple[ImportSource, Item | Exported]] = []
     done = batch_start = items = 0
     size = _BATCH_ITEMS
 
-    def announced(source: Source) -> list[tuple[Source, Item | Exported]]:
+    def announced(source: ImportSource) -> list[tuple[ImportSource, Item | Exported]]:
         context.progress(f"Importing {source.label}: {items:,} items so far", batch_start, total)
         return batch
 
@@ -129,7 +133,7 @@ def _batches(
     yield announced(sources[-1])
 
 
-def _entries(source: Source, *, alone: bool) -> Iterator[tuple[int, Entry]]:
+def _entries(source: ImportSource, *, alone: bool) -> Iterator[tuple[int, Entry]]:
     """Each with the number of bytes that have been read. Among several files, a bad one fails alone."""
     line = 0
     try:
@@ -143,7 +147,7 @@ def _entries(source: Source, *, alone: bool) -> Iterator[tuple[int, Entry]]:
         yield 0, BadItem(line + 1, error.code, error.message)
 
 
-def _as_asked(entry: Entry, report: Report, *, as_copies: bool) -> list[Entry]:
+def _as_asked(entry: Entry, report: ImportReport, *, as_copies: bool) -> list[Entry]:
     """A revision can neither change nor move to another scope, so such a row makes a new memory."""
     if not isinstance(entry, Exported) or (entry.intact and not as_copies):
         return [entry]

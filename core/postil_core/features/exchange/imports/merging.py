@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from postil_core.base.errors import RefusedError
 from postil_core.engine.context import Context
-from postil_core.features.exchange.imports.report import Report
-from postil_core.features.exchange.imports.sources import Source
+from postil_core.features.exchange.imports.report import ImportReport
+from postil_core.features.exchange.imports.sources import ImportSource
 from postil_core.features.exchange.sync.intake import Intake
 from postil_core.formats.export_row import Record, from_row
 from postil_core.formats.item import Exported
@@ -14,14 +14,14 @@ from postil_core.store import memories
 
 
 class Merger:
-    def __init__(self, context: Context, report: Report) -> None:
+    def __init__(self, context: Context, report: ImportReport) -> None:
         self._context = context
         self._report = report
         self._intake = Intake(context, keeps_trust=context.actor == "person")
         self._projects_met: set[str] = set()
         self._has_begun = False
 
-    async def merge(self, rows: Sequence[tuple[Source, Exported]]) -> None:
+    async def merge(self, rows: Sequence[tuple[ImportSource, Exported]]) -> None:
         arrivals = []
         for source, row in rows:
             try:

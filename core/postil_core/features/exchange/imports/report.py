@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from postil_core.base.json_models import Model
-from postil_core.features.exchange.imports.sources import Kind, Source
+from postil_core.features.exchange.imports.sources import ImportSource, Kind
 from postil_core.model.excerpt import excerpt
 from postil_core.model.memory import Memory
 from postil_core.model.write_result import Candidate, WriteWarning
@@ -73,32 +73,34 @@ class ImportResult(Model):
     summary: str = Field("", description="The counts, in words.")
 
 
-class Report:
-    def __init__(self, sources: Sequence[Source], *, dry_run: bool) -> None:
+class ImportReport:
+    def __init__(self, sources: Sequence[ImportSource], *, dry_run: bool) -> None:
         self.scopes_written: set[str] = set()
         self._of = {
             each: ImportedSource(path=str(each.path), label=each.label, kind=each.kind) for each in sources
         }
         self._result = ImportResult(dry_run=dry_run, sources=list(self._of.values()))
 
-    def count(self, source: Source, outcome: Outcome) -> None:
+    def count(self, source: ImportSource, outcome: Outcome) -> None:
         for counts in (self._result.counts, self._of[source].counts):
             setattr(counts, outcome, getattr(counts, outcome) + 1)
 
-    def saved(self, source: Source, line: int, memory: Memory) -> None:
+    def saved(self, source: ImportSource, line: int, memory: Memory) -> None:
         self.count(source, "saved")
         if len(preview := self._of[source].preview) < _PREVIEWED and not memory.holds_secret:
             preview.append(PreviewedItem(line=line, excerpt=excerpt(memory.content)))
         self.scopes_written.add(memory.scope)
 
-    def failed(self, source: Source, line: int, code: str, message: str) -> None:
+    def failed(self, source: ImportSource, line: int, code: str, message: str) -> None:
         self.count(source, "failed")
         if self._result.counts.failed <= _MOST_PROBLEMS:
             self._result.problems.append(
                 ImportProblem(path=str(source.path), line=line, code=code, message=message)
             )
 
-    def skipped(self, source: Source, line: int, candidates: list[Candidate], *, same_name: bool) -> None:
+    def skipped(
+        self, source: ImportSource, line: int, candidates: list[Candidate], *, same_name: bool
+    ) -> None:
         outcome: Outcome = "duplicate" if same_name else "similar"
         self.count(source, outcome)
         if self._result.counts.duplicate + self._result.counts.similar <= _MOST_PROBLEMS:
@@ -113,7 +115,7 @@ class Report:
             )
             self._result.problems.append(problem)
 
-    def passed_over(self, source: Source, faults: Sequence[str]) -> None:
+    def passed_over(self, source: ImportSource, faults: Sequence[str]) -> None:
         for fault in faults:
             self.warn(WriteWarning(code="field_ignored", message=f"{source.label}: {fault} It was left out."))
 

@@ -12,8 +12,8 @@ from postil_core.engine.in_place.duplicates import imported_from
 from postil_core.engine.writing.pipeline import store_screened
 from postil_core.engine.writing.writer import Writer, writing
 from postil_core.features.exchange.imports.drafting import Drafter
-from postil_core.features.exchange.imports.report import Report
-from postil_core.features.exchange.imports.sources import Source
+from postil_core.features.exchange.imports.report import ImportReport
+from postil_core.features.exchange.imports.sources import ImportSource
 from postil_core.formats.item import Item
 from postil_core.model.memory import Memory, content_digest
 from postil_core.model.write_result import WriteResult
@@ -22,7 +22,7 @@ from postil_core.store.db import Db
 
 
 class _Draft(NamedTuple):
-    source: Source
+    source: ImportSource
     item: Item
     memory: Memory
     ids: list[str]
@@ -32,12 +32,12 @@ class _Draft(NamedTuple):
 class Saver:
     context: Context
     drafter: Drafter
-    report: Report
+    report: ImportReport
     _saved: set[str] = field(default_factory=set)
-    _sources: set[Source] = field(default_factory=set)
+    _sources: set[ImportSource] = field(default_factory=set)
     _scopes_before: set[str] | None = None
 
-    async def save(self, items: Sequence[tuple[Source, Item]]) -> None:
+    async def save(self, items: Sequence[tuple[ImportSource, Item]]) -> None:
         drafts = await self._linked(
             await self._unseen(await self.context.read(freshness="cached"), self._screened(items))
         )
@@ -52,7 +52,7 @@ class Saver:
             self.report.saved(source, item.line, memory)
         await let_others_write()
 
-    def _screened(self, items: Sequence[tuple[Source, Item]]) -> list[_Draft]:
+    def _screened(self, items: Sequence[tuple[ImportSource, Item]]) -> list[_Draft]:
         drafts = []
         for source, item in items:
             try:

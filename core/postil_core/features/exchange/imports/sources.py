@@ -28,7 +28,7 @@ _NOTE_SUFFIXES = (".md", ".markdown", ".mdc", ".jsonl")
 
 
 @dataclass(frozen=True)
-class Source:
+class ImportSource:
     path: Path
     label: str
     """From the repository's root or the user's home, so that it means the same on another machine."""
@@ -40,7 +40,7 @@ class Source:
     is_read_in_place: bool = False
 
 
-def named_sources(paths: Sequence[Path], root: Path | None) -> list[Source]:
+def named_sources(paths: Sequence[Path], root: Path | None) -> list[ImportSource]:
     files: list[Path] = []
     for path in paths:
         if path.is_dir():
@@ -57,7 +57,7 @@ def named_sources(paths: Sequence[Path], root: Path | None) -> list[Source]:
     return _checked(_source(file, root) for file in files)
 
 
-def discovered_sources(tree: WorkTree, scopes: Scopes) -> list[Source]:
+def discovered_sources(tree: WorkTree, scopes: Scopes) -> list[ImportSource]:
     outside = [
         *(_source(file, None, "claude_memory") for file in _notes_in(_claude_memory_folder(tree))),
         *(_source(file, None, "code_ollama") for file in _notes_in(Path.home() / ".code-ollama/memories")),
@@ -66,12 +66,12 @@ def discovered_sources(tree: WorkTree, scopes: Scopes) -> list[Source]:
     return _checked([*_in_repository(tree.root), *ours])
 
 
-def _in_repository(root: Path) -> Iterator[Source]:
+def _in_repository(root: Path) -> Iterator[ImportSource]:
     with LiveTree(root) as tree:
         for path, role in documents_in(root, tree.paths, RepoSettings()).items():
             file = tree.file(path)
             if role.kind != "mcp_memory" or (file and is_memory_server_file(path, file.text)):
-                yield Source(root / path, path, *role)
+                yield ImportSource(root / path, path, *role)
 
 
 def _claude_memory_folder(tree: WorkTree) -> Path:
@@ -79,16 +79,16 @@ def _claude_memory_folder(tree: WorkTree) -> Path:
     return home / "projects" / re.sub("[^A-Za-z0-9]", "-", str(tree.main_root)) / "memory"
 
 
-def _source(file: Path, root: Path | None, kind: Kind = "file") -> Source:
+def _source(file: Path, root: Path | None, kind: Kind = "file") -> ImportSource:
     if root and file.is_relative_to(root):
         label = file.relative_to(root).as_posix()
         if role := role_of(label):
-            return Source(file, label, *role)
+            return ImportSource(file, label, *role)
     else:
         at_home = file.is_relative_to(Path.home())
         label = f"~/{file.relative_to(Path.home()).as_posix()}" if at_home else file.name
     is_decision = kind == "file" and role_of(file.as_posix()) == Role("decision")
-    return Source(file, label, "decision" if is_decision else kind, scope=_owner(file.parent))
+    return ImportSource(file, label, "decision" if is_decision else kind, scope=_owner(file.parent))
 
 
 def _owner(folder: Path) -> str | None:
@@ -126,9 +126,9 @@ def _files_under(top: Path) -> Iterator[Path]:
         yield from filter(Path.is_file, files)
 
 
-def _checked(sources: Iterable[Source]) -> list[Source]:
+def _checked(sources: Iterable[ImportSource]) -> list[ImportSource]:
     """Each file once, though CLAUDE.md is often a link to AGENTS.md, and all of them within the limit."""
-    distinct: dict[Path, Source] = {}
+    distinct: dict[Path, ImportSource] = {}
     for source in sources:
         distinct.setdefault(source.path.resolve(), source)
     limits.enforce(

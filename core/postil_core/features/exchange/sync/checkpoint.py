@@ -14,10 +14,10 @@ from postil_core.base.json_models import Model
 from postil_core.engine.context import Context
 from postil_core.features.exchange.sync import layout, scopes
 from postil_core.features.exchange.sync.intake import Intake
-from postil_core.features.exchange.sync.layout import MEMORIES, Cargo, Files
+from postil_core.features.exchange.sync.layout import MEMORIES, Files, SyncPayload
 from postil_core.features.exchange.sync.merging import take_all
 from postil_core.features.exchange.sync.outbound import BATCH, Changes, Outbound, batches
-from postil_core.features.exchange.sync.repository import ROOT, Draft, Repository, drafting
+from postil_core.features.exchange.sync.repository import ROOT, CommitDraft, Repository, drafting
 from postil_core.store import changelog, revisions, sync, workflow_runs
 from postil_core.store.changelog import Position
 from postil_core.store.db import Db
@@ -65,7 +65,9 @@ class Round:
         news = _folders(await self.repository.changed(base if since else None, self.tip))
         aliases = await revisions.aliases(db)
         at_base = theirs if base == self.tip else await self._other_files(base)
-        before = _without_unreadable(_applied(at_base, state, aliases), theirs, listed) if state else Cargo()
+        before = (
+            _without_unreadable(_applied(at_base, state, aliases), theirs, listed) if state else SyncPayload()
+        )
         await take_all(intake, self._memory_files(intake, news), base=before, theirs=theirs)
         outbound = Outbound(self.context, await self.context.store.reader(), choice.included)
         position, run_seq, checkpoint = await self._commit(outbound, since, news, theirs)
@@ -80,7 +82,7 @@ class Round:
         )
         return reached, outbound
 
-    async def _other_files(self, commit: str | None) -> Cargo:
+    async def _other_files(self, commit: str | None) -> SyncPayload:
         return layout.read(await self.repository.read(await self.repository.files(commit, _OTHER_FOLDERS)))
 
     async def _memory_files(self, intake: Intake, news: Sequence[str]) -> AsyncIterator[Files]:
@@ -95,7 +97,7 @@ class Round:
                 yield await self.repository.read(await self.repository.files(commit, batch))
 
     async def _commit(
-        self, outbound: Outbound, since: State | None, news: Sequence[str], theirs: Cargo
+        self, outbound: Outbound, since: State | None, news: Sequence[str], theirs: SyncPayload
     ) -> tuple[Position, int, str]:
         db = outbound.db
         # Noted before anything is read, so that what is saved meanwhile is looked at again.
@@ -134,7 +136,7 @@ class Round:
             made = await repository.commit(draft, self.tip if self.has_remote else self.head, "Sync memories")
         return await self._unless_redundant(made, tip_tree)
 
-    async def _redo(self, draft: Draft, outbound: Outbound, folders: Sequence[str]) -> None:
+    async def _redo(self, draft: CommitDraft, outbound: Outbound, folders: Sequence[str]) -> None:
         """A memory's folder holds what the remote has, and whatever else of it may leave now."""
         there = await self.repository.files(self.tip, folders)
         ours = await outbound.memory_files(
@@ -172,22 +174,22 @@ async def record_state(context: Context, state: State) -> None:
         await sync.record_state(db, state.model_dump_json())
 
 
-def _applied(base: Cargo, then: State, aliases: Mapping[str, str]) -> Cargo:
+def _applied(base: SyncPayload, then: State, aliases: Mapping[str, str]) -> SyncPayload:
     """The part of the base that had reached this store's files. Only that can have been deleted from them."""
 
     def reached(scope: str) -> bool:
         here = then.aliases.get(scope, scope)
         return here not in then.excluded and here == aliases.get(scope, scope)
 
-    return Cargo(
+    return SyncPayload(
         pages={page: text for page, text in base.pages.items() if reached(page.scope)},
         artifacts={path: each for path, each in base.artifacts.items() if reached(each.entry.scope)},
     )
 
 
-def _without_unreadable(base: Cargo, theirs: Cargo, paths: Collection[str]) -> Cargo:
+def _without_unreadable(base: SyncPayload, theirs: SyncPayload, paths: Collection[str]) -> SyncPayload:
     """A file that the other side has, but that is damaged, too large or a link, was not deleted there."""
-    return Cargo(
+    return SyncPayload(
         pages={
             page: text for page, text in base.pages.items() if page in theirs.pages or page.path not in paths
         },

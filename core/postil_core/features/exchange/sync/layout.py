@@ -53,7 +53,7 @@ class Listed(NamedTuple):
 
 
 @dataclass
-class Cargo:
+class SyncPayload:
     projects: list[ProjectRecord] = field(default_factory=list)
     revisions: list[Revision] = field(default_factory=list)
     purges: list[Purge] = field(default_factory=list)
@@ -63,9 +63,9 @@ class Cargo:
     problems: list[str] = field(default_factory=list)
 
 
-def read(files: Files) -> Cargo:
+def read(files: Files) -> SyncPayload:
     """A bad file fails alone. One of a kind that this version does not know is passed over."""
-    cargo = Cargo()
+    cargo = SyncPayload()
     for path in files:
         try:
             _read_into(cargo, path, files)
@@ -133,7 +133,7 @@ def parse_json(data: bytes | str) -> Any:
         raise invalid("it is not JSON") from None
 
 
-def _read_into(cargo: Cargo, path: str, files: Files) -> None:
+def _read_into(cargo: SyncPayload, path: str, files: Files) -> None:
     data, name = files[path], path.rpartition("/")[2]
     match path.split("/"):
         case ["memories", _, _, _] if name.endswith(".md"):

@@ -13,7 +13,7 @@ from postil_core.engine.context import Context
 from postil_core.features.exchange.sync import layout
 from postil_core.features.exchange.sync.dry_run import throwaway_copy
 from postil_core.features.exchange.sync.intake import Arrived, Intake
-from postil_core.features.exchange.sync.layout import Cargo, Files
+from postil_core.features.exchange.sync.layout import Files, SyncPayload
 from postil_core.features.exchange.sync.movement import Incoming, incoming
 from postil_core.features.exchange.sync.outbound import Outbound, all_scopes, batches, store_hand_edits
 from postil_core.features.exchange.sync.pages import take_pages
@@ -59,7 +59,9 @@ async def merge(context: Context, request: MergeRequest) -> MergeResult:
             keeps_trust=True,
             dry_run=request.dry_run,
         )
-    result.warnings += [each.replace(str(source.home.root), str(root)) for each in what_stayed(outbound)]
+    result.warnings += [
+        each.replace(str(source.home.root), str(root)) for each in withheld_warnings(outbound)
+    ]
     return result
 
 
@@ -72,7 +74,7 @@ async def merge_files(
         intake = Intake(target, keeps_trust=keeps_trust)
         cargo = layout.read(others)
         await intake.projects(cargo.projects)
-        arrived = await take_all(intake, memories, base=Cargo(), theirs=cargo)
+        arrived = await take_all(intake, memories, base=SyncPayload(), theirs=cargo)
         came = await incoming(await target.store.reader(), arrived)
     if arrived.lowered:
         arrived.warnings.append(
@@ -87,7 +89,9 @@ async def merge_files(
     )
 
 
-async def take_all(intake: Intake, memories: AsyncIterable[Files], *, base: Cargo, theirs: Cargo) -> Arrived:
+async def take_all(
+    intake: Intake, memories: AsyncIterable[Files], *, base: SyncPayload, theirs: SyncPayload
+) -> Arrived:
     """All but the projects, which the caller has taken first."""
     intake.arrived.warnings += theirs.problems
     async for files in memories:
@@ -103,7 +107,9 @@ async def take_all(intake: Intake, memories: AsyncIterable[Files], *, base: Carg
 
 
 async def other_files(outbound: Outbound) -> Files:
-    return {path: data for path, data in (await outbound.other_files(Cargo())).items() if data is not None}
+    return {
+        path: data for path, data in (await outbound.other_files(SyncPayload())).items() if data is not None
+    }
 
 
 async def memory_files(outbound: Outbound) -> AsyncIterator[Files]:
@@ -115,7 +121,7 @@ async def memory_files(outbound: Outbound) -> AsyncIterator[Files]:
         outbound.context.progress("Reading memories", done, len(ids))
 
 
-def what_stayed(outbound: Outbound) -> list[str]:
+def withheld_warnings(outbound: Outbound) -> list[str]:
     reasons = {"local_only": "Left out as local only", "secret": "Left out for a secret in their history"}
     counted = [
         f"{reasons[reason]}: {count:,} of the memories."

@@ -13,10 +13,10 @@ from postil_core.engine.writing.writer import writing
 from postil_core.features.exchange.sync import layout, pages
 from postil_core.features.exchange.sync.converge import by_memory
 from postil_core.features.exchange.sync.export_policy import Withheld, project_records, why_withheld
-from postil_core.features.exchange.sync.layout import Cargo, Page
+from postil_core.features.exchange.sync.layout import Page, SyncPayload
 from postil_core.features.exchange.sync.outline import places
 from postil_core.features.exchange.sync.shared_artifacts import artifacts_here, with_scope
-from postil_core.features.workflows.artifacts.catalog import TROUBLE, Catalog
+from postil_core.features.workflows.artifacts.catalog import TROUBLE, ArtifactCatalog
 from postil_core.features.workflows.artifacts.manifest import locate
 from postil_core.formats.memory_md.document import SHORT_ID_CHARS
 from postil_core.formats.records import Purge
@@ -64,9 +64,9 @@ class Outbound:
             path: layout.bytes_of(each) for each in records if (path := layout.path_of(each)) not in there
         }
 
-    async def other_files(self, there: Cargo) -> Changes:
+    async def other_files(self, there: SyncPayload) -> Changes:
         """How the other side's projects, pages and artifacts must change to match ours."""
-        catalog, aliases = await Catalog.open(self.context, self.db), await revisions.aliases(self.db)
+        catalog, aliases = await ArtifactCatalog.open(self.context, self.db), await revisions.aliases(self.db)
         records = await project_records(self.db, {*self.scopes} & await occupied(self.context, self.db))
         changes: Changes = {
             layout.path_of(record): layout.bytes_of(record)
@@ -79,7 +79,7 @@ class Outbound:
             changes |= self._artifacts(catalog, scope, ids, there)
         return changes
 
-    async def _pages(self, scope: str, ids: Sequence[str], there: Cargo) -> Changes:
+    async def _pages(self, scope: str, ids: Sequence[str], there: SyncPayload) -> Changes:
         """A project with several ids keeps its pages under the first."""
         shared = {m.id[:SHORT_ID_CHARS] for m in await memories.pinned(self.db, scope) if not m.local_only}
         # A memory that was made local only after it had left keeps its place on the other machines.
@@ -109,7 +109,9 @@ class Outbound:
                 changes[page.path] = None
         return changes
 
-    def _artifacts(self, catalog: Catalog, scope: str, ids: Sequence[str], there: Cargo) -> Changes:
+    def _artifacts(
+        self, catalog: ArtifactCatalog, scope: str, ids: Sequence[str], there: SyncPayload
+    ) -> Changes:
         changes: Changes = {}
         for path, artifact in there.artifacts.items():
             if artifact.entry.scope in ids and path not in catalog.manifest and locate(catalog.root, path):
@@ -132,7 +134,7 @@ async def all_scopes(db: Db) -> list[str]:
 
 async def occupied(context: Context, db: Db) -> set[str]:
     """The scopes that have, or had, something of their own in this store."""
-    catalog = await Catalog.open(context, db)
+    catalog = await ArtifactCatalog.open(context, db)
     with_pages = {scope for scope in await all_scopes(db) if version_of(db.home.memory_dir(scope))}
     return with_pages | await sync.scopes_in_use(db) | set(map(catalog.scope_of, catalog.manifest))
 

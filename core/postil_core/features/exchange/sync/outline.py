@@ -27,7 +27,7 @@ def places(outline: str) -> set[str]:
     return {key for line in outline.split("\n") if (key := _key(line))}
 
 
-def showing(outline: str, short_ids: Collection[str]) -> str:
+def with_only(outline: str, short_ids: Collection[str]) -> str:
     return _joined([line for line in outline.split("\n") if (key := _key(line)) is None or key in short_ids])
 
 

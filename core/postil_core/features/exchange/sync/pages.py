@@ -7,7 +7,7 @@ from postil_core.base.errors import PostilError
 from postil_core.base.files import unify_line_ends, write_atomically
 from postil_core.base.secrets import find_secrets, redact
 from postil_core.engine.memory_md.folder import MEMORY_MD, MemoryMdFile, is_copy, topic_files
-from postil_core.engine.writing.store_edits import settle
+from postil_core.engine.writing.store_edits import store_edits
 from postil_core.features.exchange.sync import layout, outline
 from postil_core.features.exchange.sync.intake import Intake
 from postil_core.features.exchange.sync.join import id_from
@@ -40,7 +40,7 @@ def pages_here(folder: Path, short_ids: Collection[str]) -> dict[str, str]:
     files = filter(Path.is_file, topic_files(folder))
     found = {file.relative_to(folder).as_posix(): _Text(file).text or "" for file in files}
     if (text := _Text(folder / MEMORY_MD).text) is not None:
-        found[MEMORY_MD] = outline.showing(outline.outline_of(text), short_ids)
+        found[MEMORY_MD] = outline.with_only(outline.outline_of(text), short_ids)
     return found
 
 
@@ -49,7 +49,9 @@ def says_the_same(page: Page, ours: str, theirs: str | None) -> bool:
     if page.name != MEMORY_MD:
         return ours == theirs
     return ours == (
-        outline.blank_outline(page.scope) if theirs is None else outline.showing(theirs, outline.places(ours))
+        outline.blank_outline(page.scope)
+        if theirs is None
+        else outline.with_only(theirs, outline.places(ours))
     )
 
 
@@ -127,7 +129,7 @@ def _take_topic(intake: Intake, page: Page, base: str | None, theirs: str | None
 
 
 async def _take_outline(intake: Intake, db: Db, page: Page, base: str | None, theirs: str) -> None:
-    await settle(intake.context, db, page.scope)
+    await store_edits(intake.context, db, page.scope)
     file = _Text(db.home.memory_md_file(page.scope))
     pinned = {memory.id[:SHORT_ID_CHARS]: memory for memory in await memories.pinned(db, page.scope)}
     text = outline.rearranged(
@@ -138,10 +140,10 @@ async def _take_outline(intake: Intake, db: Db, page: Page, base: str | None, th
         intake.arrived.warnings.append(
             f"The other side's prose does not fit into {file.path}. It is in {aside.name}."
         )
-        _take_topic(intake, aside, None, outline.showing(theirs, ()))
+        _take_topic(intake, aside, None, outline.with_only(theirs, ()))
     elif text != file.text:
         file.replace(text)
-        await settle(intake.context, db, page.scope)
+        await store_edits(intake.context, db, page.scope)
         _note(intake, file.path, theirs)
 
 

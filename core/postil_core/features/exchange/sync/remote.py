@@ -47,7 +47,7 @@ async def url_of(repository: Repository) -> str | None:
 
 async def set_url(repository: Repository, url: str) -> None:
     await repository.git("remote", "remove", "origin")
-    await repository.must("remote", "add", "origin", url)
+    await repository.require("remote", "add", "origin", url)
 
 
 async def fetch(repository: Repository, url: str) -> Tip:
@@ -70,7 +70,7 @@ async def fetch(repository: Repository, url: str) -> Tip:
         _require(
             await repository.git("fetch", *flags, "--", url, f"+{branch}:{_FETCHED}", over_network=True), url
         )
-        commit = (await repository.must("rev-parse", _FETCHED)).text
+        commit = (await repository.require("rev-parse", _FETCHED)).text
     if not await repository.is_ours(commit):
         message = (
             f"{without_credentials(url)} holds something other than a Postil store. Give an empty repository."

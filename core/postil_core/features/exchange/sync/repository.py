@@ -55,7 +55,7 @@ class Repository:
         """Naming the repository keeps git from ever finding one in a parent folder."""
         return await run_git(self.root, f"--git-dir={self.folder}", "--literal-pathspecs", *args, **options)
 
-    async def must(self, *args: str, **options: Any) -> Ran:
+    async def require(self, *args: str, **options: Any) -> Ran:
         ran = await self.git(*args, **options)
         if not ran.ok:
             message = f"git {args[0]} failed in {self.folder} ({ran.complaint}). The memories are unharmed."
@@ -69,7 +69,7 @@ class Repository:
         if not self.folder.exists():
             with TemporaryDirectory(dir=self.root / "runtime") as scratch:
                 made = Repository(Path(scratch))
-                await made.must("--work-tree=.", "init", "--template=", "--initial-branch=main")
+                await made.require("--work-tree=.", "init", "--template=", "--initial-branch=main")
                 made.folder.rename(self.folder)
         if not self.folder.is_dir() or not await self.is_ours(await self.head()):
             message = (
@@ -81,12 +81,12 @@ class Repository:
                 left_by_a_kill.unlink(missing_ok=True)
         if not (self.folder / "info" / "sparse-checkout").exists():
             for key, value in _CONFIG.items():
-                await self.must("config", key, value)
+                await self.require("config", key, value)
             (self.folder / "info").mkdir(mode=0o700, exist_ok=True)
             for name, text in _INFO.items():
                 write_atomically(self.folder / "info" / name, text.encode())
 
-    def lend_to(self, other: "Repository") -> None:
+    def share_objects_with(self, other: "Repository") -> None:
         """Give it this one's refs and settings, and the use of its objects."""
         if self.folder.is_dir():
             shutil.copytree(self.folder, other.folder, ignore=shutil.ignore_patterns("objects", "logs"))
@@ -113,13 +113,13 @@ class Repository:
         if stated.ok:
             layout.check_format(layout.parse_json(stated.output))
             return True
-        names = (await self.must("ls-tree", "--name-only", commit)).text.splitlines()
+        names = (await self.require("ls-tree", "--name-only", commit)).text.splitlines()
         return all(map(_HOSTS_FILES.fullmatch, names))
 
     async def files(self, commit: str | None, under: Sequence[str]) -> Tree:
         if commit is None or not under:
             return {}
-        listed = await self.must(
+        listed = await self.require(
             "ls-tree", "-r", "-l", "-z", commit, "--", *(f"{ROOT}/{path}" for path in under)
         )
         found = {}
@@ -135,7 +135,7 @@ class Repository:
         if new is None or new == old:
             return []
         compared = ("diff-tree", f"--diff-filter={kinds}", old) if old else ("ls-tree",)
-        listed = await self.must(*compared, "-r", "-z", "--name-only", new, "--", f"{ROOT}/")
+        listed = await self.require(*compared, "-r", "-z", "--name-only", new, "--", f"{ROOT}/")
         return [path.removeprefix(f"{ROOT}/") for path in _records(listed)]
 
     async def read(self, tree: Tree) -> dict[str, bytes]:
@@ -158,9 +158,9 @@ class Repository:
         with TemporaryFile() as listed:
             listed.write("".join(f"{name}\n" for name in names).encode())
             listed.seek(0)
-            return (await self.must("cat-file", mode, stdin=listed)).output
+            return (await self.require("cat-file", mode, stdin=listed)).output
 
-    async def commit(self, draft: "Draft", parent: str | None, message: str) -> str:
+    async def commit(self, draft: "CommitDraft", parent: str | None, message: str) -> str:
         """Nothing points at it until `move_to`."""
         identity = (await self.git("-c", "user.useConfigOnly=true", "var", "GIT_COMMITTER_IDENT")).text
         identity = identity or f"Postil <postil@localhost> {int(time.time())} +0000"
@@ -173,17 +173,17 @@ class Repository:
             shutil.copyfileobj(draft.changes, stream)
             stream.write(b"\ndone\n")
             stream.seek(0)
-            await self.must("fast-import", "--quiet", "--force", "--done", stdin=stream)
-        return (await self.must("rev-parse", _DRAFT)).text
+            await self.require("fast-import", "--quiet", "--force", "--done", stdin=stream)
+        return (await self.require("rev-parse", _DRAFT)).text
 
     async def move_to(self, commit: str) -> None:
-        await self.must("update-ref", "-m", "postil sync", "HEAD", commit)
+        await self.require("update-ref", "-m", "postil sync", "HEAD", commit)
         # The index is only for people who look in with git, so a failure here is none of sync's.
         await self.git("reset", "--quiet", "--mixed")
         await self.git("gc", "--auto", "--quiet")
 
 
-class Draft:
+class CommitDraft:
     """A commit's changes, in the words of `git fast-import`."""
 
     def __init__(self, changes: IO[bytes]) -> None:
@@ -204,9 +204,9 @@ class Draft:
 
 
 @contextmanager
-def drafting() -> Iterator[Draft]:
+def drafting() -> Iterator[CommitDraft]:
     with TemporaryFile() as changes:
-        yield Draft(changes)
+        yield CommitDraft(changes)
 
 
 def _quoted(path: str) -> str:

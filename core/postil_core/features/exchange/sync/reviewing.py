@@ -13,7 +13,7 @@ from postil_core.model.excerpt import excerpt
 from postil_core.model.field_changes import field_changes
 from postil_core.model.memory import Memory
 from postil_core.model.policy import Policy
-from postil_core.model.proposal import Decision, ReviewItem, rewording, settling
+from postil_core.model.proposal import Decision, ReviewItem, decision_action, rewording
 from postil_core.model.similarity import SIMILAR, similarity
 from postil_core.model.write_result import WriteResult, outcome
 from postil_core.store import memories, revisions, sync
@@ -138,8 +138,8 @@ def _suspected(memory: Memory) -> ReviewItem:
         fields=field_changes(None, memory.model_copy(update={"holds_secret": False})),
         created=memory.updated,
         actions=[
-            settling("accept", memory.rev, "Use it as it is", "It is in use."),
-            settling("reject", memory.rev, "Retire it", "Retired it."),
+            decision_action("accept", memory.rev, "Use it as it is", "It is in use."),
+            decision_action("reject", memory.rev, "Retire it", "Retired it."),
             rewording(memory.rev, memory.content),
         ],
     )
@@ -162,8 +162,8 @@ def _look_alike(id_: str, arrived: Memory, other: Memory) -> ReviewItem:
         current_title=_OURS,
         proposed_title=_THEIRS,
         actions=[
-            settling("accept", id_, "Keep only the other machine's", "Retired this machine's."),
-            settling("reject", id_, "Keep both", "Kept both."),
+            decision_action("accept", id_, "Keep only the other machine's", "Retired this machine's."),
+            decision_action("reject", id_, "Keep both", "Kept both."),
             rewording(id_, arrived.content),
         ],
     )

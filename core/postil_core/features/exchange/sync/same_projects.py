@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from postil_core.engine.projects import identify, keys
-from postil_core.engine.projects.identify import fuse
+from postil_core.engine.projects.identify import merge_projects
 from postil_core.engine.writing.writer import Writer
 from postil_core.formats.records import ProjectRecord
 from postil_core.store import projects
@@ -26,7 +26,7 @@ async def learn_projects(writer: Writer, records: Sequence[ProjectRecord]) -> No
         for id_ in new:
             await projects.register(db, KnownProject(id_, record.name, record.first_commit, []))
         for other in sorted({*same, *new} - {keeper}):
-            await fuse(db, other, keeper)
+            await merge_projects(db, other, keeper)
         await projects.register(db, KnownProject(keeper, record.name, record.first_commit, record.keys))
         await identify.write_metadata(db, keeper)
         known = await projects.known(db)

@@ -7,7 +7,7 @@ from postil_core.base.files import write_atomically
 from postil_core.features.exchange.sync.intake import Intake
 from postil_core.features.exchange.sync.layout import Listed
 from postil_core.features.exchange.sync.pages import beside
-from postil_core.features.workflows.artifacts.catalog import Catalog
+from postil_core.features.workflows.artifacts.catalog import ArtifactCatalog
 from postil_core.features.workflows.artifacts.manifest import Artifact, locate
 from postil_core.store import revisions
 
@@ -20,7 +20,7 @@ async def take_artifacts(intake: Intake, base: Artifacts, theirs: Artifacts) -> 
     if not changed:
         return
     async with intake.context.store.writer() as db:
-        catalog, aliases = await Catalog.open(intake.context, db), await revisions.aliases(db)
+        catalog, aliases = await ArtifactCatalog.open(intake.context, db), await revisions.aliases(db)
         for path in changed:
             old, new = (_in_scope(each[path], aliases) if path in each else None for each in (base, theirs))
             if not any(each and each.entry.scope in intake.ignored for each in (old, new)):
@@ -29,7 +29,7 @@ async def take_artifacts(intake: Intake, base: Artifacts, theirs: Artifacts) -> 
             catalog.save()
 
 
-def artifacts_here(catalog: Catalog, scopes: Collection[str]) -> dict[str, Listed | None]:
+def artifacts_here(catalog: ArtifactCatalog, scopes: Collection[str]) -> dict[str, Listed | None]:
     """None for one that may not leave as it is."""
     paths = [path for path in catalog.manifest if catalog.scope_of(path) in scopes]
     return {path: _listed(catalog, path) if catalog.card(path).state == "ok" else None for path in paths}
@@ -43,13 +43,15 @@ def _in_scope(listed: Listed, aliases: Mapping[str, str]) -> Listed:
     return with_scope(listed, aliases.get(listed.entry.scope, listed.entry.scope))
 
 
-def _listed(catalog: Catalog, path: str) -> Listed:
+def _listed(catalog: ArtifactCatalog, path: str) -> Listed:
     return with_scope(
         Listed(catalog.manifest[path], (catalog.root / path).read_bytes()), catalog.scope_of(path)
     )
 
 
-def _take(intake: Intake, catalog: Catalog, path: str, base: Listed | None, theirs: Listed | None) -> None:
+def _take(
+    intake: Intake, catalog: ArtifactCatalog, path: str, base: Listed | None, theirs: Listed | None
+) -> None:
     file, warnings = locate(catalog.root, path), intake.arrived.warnings
     if file is None:
         warnings.append(f"{path} leads out of the store here, so the other side's was left out.")
@@ -80,7 +82,7 @@ def _named(entry: Artifact, name: str) -> Artifact:
     return entry.model_copy(update={"name": name})
 
 
-def _put(intake: Intake, catalog: Catalog, path: str, artifact: Listed) -> None:
+def _put(intake: Intake, catalog: ArtifactCatalog, path: str, artifact: Listed) -> None:
     write_atomically(catalog.root / path, artifact.data)
     if artifact.entry.kind == "script":
         (catalog.root / path).chmod(0o700)

@@ -13,7 +13,7 @@ from postil_core.engine.context import Context
 from postil_core.features.exchange.sync import layout, remote, scopes
 from postil_core.features.exchange.sync.checkpoint import Round, State, last_state, record_state
 from postil_core.features.exchange.sync.intake import Intake
-from postil_core.features.exchange.sync.merging import stage, what_stayed
+from postil_core.features.exchange.sync.merging import stage, withheld_warnings
 from postil_core.features.exchange.sync.movement import Incoming, Movement, incoming, movement_of
 from postil_core.features.exchange.sync.outbound import Outbound, batches, occupied, store_hand_edits
 from postil_core.features.exchange.sync.remote import Tip
@@ -83,7 +83,7 @@ async def _staged(context: Context, request: SyncRequest, new_url: str | None) -
         await store_hand_edits(target)
         repository = Repository(target.home.root)
         if request.dry_run:
-            Repository(context.home.root).lend_to(repository)
+            Repository(context.home.root).share_objects_with(repository)
         async with locked(target.home, "sync"):
             await repository.prepare()
             result = await _Sync(target, repository, request).run(new_url)
@@ -179,5 +179,5 @@ class _Sync:
             not_included=sorted(
                 await occupied(self.context, db) - {*state.included, *state.excluded, *aliases}
             ),
-            warnings=list(dict.fromkeys([*arrived.warnings, *what_stayed(outbound)])),
+            warnings=list(dict.fromkeys([*arrived.warnings, *withheld_warnings(outbound)])),
         )

@@ -13,7 +13,7 @@ Content = bytes | Path | None
 
 
 @dataclass
-class Change:
+class PlannedWrite:
     before: Content
     after: Content
 
@@ -22,12 +22,12 @@ class Draft:
     """Paths are real paths: the caller resolves links, so that two names for one file meet here."""
 
     def __init__(self) -> None:
-        self._files: dict[Path, Change] = {}
+        self._files: dict[Path, PlannedWrite] = {}
 
     def read(self, path: Path) -> Content:
         if path not in self._files:
             content = _load(path)
-            self._files[path] = Change(content, content)
+            self._files[path] = PlannedWrite(content, content)
         return self._files[path].after
 
     def write(self, path: Path, content: Content) -> None:
@@ -81,7 +81,7 @@ def _load(path: Path) -> Content:
         return None
 
 
-def _make(path: Path, change: Change, undo: ExitStack) -> None:
+def _make(path: Path, change: PlannedWrite, undo: ExitStack) -> None:
     mode = stat.S_IMODE(path.stat().st_mode) if isinstance(change.before, bytes) else None
     _put(path, change.after, mode)
     undo.callback(_put, path, change.before, mode)

@@ -21,7 +21,7 @@ _BLOCK_END = re.compile(f"^{BLOCK_END}", re.MULTILINE)
 KeyPath = tuple[str, ...]
 
 
-class Edit(Protocol):
+class ConfigEdit(Protocol):
     @property
     def label(self) -> str:
         """Tells this edit from the others in one file."""

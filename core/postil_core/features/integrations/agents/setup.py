@@ -9,7 +9,7 @@ from typing import Literal
 from postil_core.base.errors import RefusedError
 from postil_core.base.json_models import Model
 from postil_core.features.integrations.agents.draft import Draft, remove_if_empty
-from postil_core.features.integrations.agents.edits import Edit, OwnFile
+from postil_core.features.integrations.agents.edits import ConfigEdit, OwnFile
 from postil_core.features.integrations.agents.launcher import Launcher
 from postil_core.features.integrations.agents.receipts import Receipt, Receipts, receipts_path
 from postil_core.features.integrations.agents.wiring import (
@@ -134,7 +134,7 @@ class _Plan:
         self.draft.commit()
         remove_if_empty(folders)
 
-    def _add_entry(self, path: Path, key: str, edit: Edit) -> Action:
+    def _add_entry(self, path: Path, key: str, edit: ConfigEdit) -> Action:
         original = self.draft.read_text(path)
         before = original or ""
         after = edit.add(before)
@@ -148,7 +148,7 @@ class _Plan:
         self.receipts.entries[key].users = users
         return "added"
 
-    def _remove_entry(self, path: Path, edit: Edit, receipt: Receipt) -> bool:
+    def _remove_entry(self, path: Path, edit: ConfigEdit, receipt: Receipt) -> bool:
         before = self.draft.read_text(path) or ""
         stripped = edit.remove(before)
         if stripped == before:

@@ -38,7 +38,7 @@ class Wire:
 
     part: Part
     path: Path
-    edit: edits.Edit | Link
+    edit: edits.ConfigEdit | Link
     wanted: bool = True
 
 

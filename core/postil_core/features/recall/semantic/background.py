@@ -37,4 +37,4 @@ class Embedder:
 
 
 async def after_write(context: Context) -> None:
-    await context.store.keep(Embedder).start_if_behind()
+    await context.store.singleton(Embedder).start_if_behind()

@@ -63,7 +63,7 @@ class Meanings:
         position, stored = await asyncio.to_thread(self._stored, files)
         changes = await changelog.since(db, position, TAIL)
         if changes is None or len(changes) >= TAIL:
-            await self._store.keep(Embedder).start_if_behind()
+            await self._store.singleton(Embedder).start_if_behind()
         changed = {change.memory_id for change in changes or []}
         unstored = [memory for memory in also if not stored or memory.id not in stored.row_of][:TAIL]
         recent = {memory.id: memory for memory in [*await memories.searchable(db, changed), *unstored]}

@@ -79,7 +79,7 @@ async def diagnose(context: Context) -> list[Diagnosis]:
 
 async def rebuild(context: Context) -> None:
     VectorFile(context.home, "").discard()
-    await context.store.keep(Embedder).start_if_behind()
+    await context.store.singleton(Embedder).start_if_behind()
 
 
 async def scrub_files(context: Context, versions: Sequence[Memory]) -> list[object]:

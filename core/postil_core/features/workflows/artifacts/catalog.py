@@ -28,7 +28,7 @@ TROUBLE: dict[State, str] = {
 }
 
 
-class Addressed(Request):
+class ArtifactAddress(Request):
     name: str = Field(description="The artifact's name, or its path in the manifest.")
     scope: Scope = Field("auto", description="Where to look for the name.")
 
@@ -46,7 +46,7 @@ class ArtifactCard(Model):
 
 
 @dataclass
-class Catalog:
+class ArtifactCatalog:
     root: Path
     manifest: manifests.Manifest
     _source: bytes

@@ -6,7 +6,12 @@ from pydantic import Field
 
 from postil_core.base.json_models import Model, Request
 from postil_core.engine.context import Context, Scope
-from postil_core.features.workflows.artifacts.catalog import TROUBLE, Addressed, ArtifactCard, Catalog
+from postil_core.features.workflows.artifacts.catalog import (
+    TROUBLE,
+    ArtifactAddress,
+    ArtifactCard,
+    ArtifactCatalog,
+)
 from postil_core.features.workflows.artifacts.content import as_text, read_limited
 from postil_core.features.workflows.artifacts.manifest import FOLDER
 from postil_core.model.diagnosis import Diagnosis, warning
@@ -31,15 +36,18 @@ class ArtifactCheck(ArtifactList):
 
 
 async def list_artifacts(context: Context, request: ArtifactListRequest) -> ArtifactList:
-    catalog, scopes = await Catalog.open(context, await context.read()), await context.scopes(request.scope)
+    catalog, scopes = (
+        await ArtifactCatalog.open(context, await context.read()),
+        await context.scopes(request.scope),
+    )
     paths = [
         path for path in sorted(catalog.manifest) if request.all_projects or catalog.scope_of(path) in scopes
     ]
     return ArtifactList(artifacts=[catalog.card(path) for path in paths])
 
 
-async def show(context: Context, request: Addressed) -> ArtifactDetail:
-    catalog = await Catalog.open(context, await context.read())
+async def show(context: Context, request: ArtifactAddress) -> ArtifactDetail:
+    catalog = await ArtifactCatalog.open(context, await context.read())
     card = catalog.card(catalog.find(request.name, await context.scopes(request.scope)))
     content = (
         as_text(read_limited(Path(card.file))) if card.file and card.state in ("ok", "changed") else None
@@ -48,7 +56,7 @@ async def show(context: Context, request: Addressed) -> ArtifactDetail:
 
 
 async def check(context: Context, request: Request) -> ArtifactCheck:
-    catalog = await Catalog.open(context, await context.read())
+    catalog = await ArtifactCatalog.open(context, await context.read())
     cards = [catalog.card(path) for path in sorted(catalog.manifest)]
     files = [file for file in (catalog.root / FOLDER).rglob("*") if file.is_symlink() or file.is_file()]
     unlisted = sorted({file.relative_to(catalog.root).as_posix() for file in files} - catalog.manifest.keys())

@@ -16,7 +16,7 @@ from postil_core.base.json_models import Model, Request
 from postil_core.engine.context import Context, Scope
 from postil_core.engine.writing.writer import writing
 from postil_core.features.workflows.artifacts import manifest
-from postil_core.features.workflows.artifacts.catalog import Addressed, ArtifactCard, Catalog
+from postil_core.features.workflows.artifacts.catalog import ArtifactAddress, ArtifactCard, ArtifactCatalog
 from postil_core.features.workflows.artifacts.content import as_text, named_file, read_limited, refuse_secrets
 
 _SCRIPT_SUFFIXES = (".sh", ".bash", ".zsh", ".fish", ".ps1", ".bat", ".cmd")
@@ -32,7 +32,7 @@ class AddArtifactRequest(Request):
     description: str = Field("", description="One line on what it is for.")
 
 
-class UpdateArtifactRequest(Addressed):
+class UpdateArtifactRequest(ArtifactAddress):
     file: str | None = Field(None, description="The new content. Without it, edits in place are accepted.")
     kind: manifest.Kind | None = None
     description: str | None = Field(None, description="One line on what it is for.")
@@ -63,7 +63,7 @@ async def add(context: Context, request: AddArtifactRequest) -> ArtifactResult:
     path = in_place or f"{manifest.FOLDER}/{GLOBAL if scope == GLOBAL else f'projects/{scope}'}/{name}"
     _admit(artifact, data, path)
     async with writing(context) as writer:
-        catalog = await Catalog.open(context, writer.db)
+        catalog = await ArtifactCatalog.open(context, writer.db)
         file = _file_for(catalog, path)
         # Letter case is ignored, as some file systems do.
         taken = catalog.matching(name, [scope]) or [
@@ -91,7 +91,7 @@ async def update(context: Context, request: UpdateArtifactRequest) -> ArtifactRe
         return _store(catalog, path, artifact, data, "unchanged" if same else "updated")
 
 
-async def remove(context: Context, request: Addressed) -> ArtifactRemoved:
+async def remove(context: Context, request: ArtifactAddress) -> ArtifactRemoved:
     async with _editing(context, request) as (catalog, path):
         artifact = catalog.manifest.pop(path)
         catalog.save()
@@ -101,12 +101,12 @@ async def remove(context: Context, request: Addressed) -> ArtifactRemoved:
 
 
 @asynccontextmanager
-async def _editing(context: Context, address: Addressed) -> AsyncIterator[tuple[Catalog, str]]:
+async def _editing(context: Context, address: ArtifactAddress) -> AsyncIterator[tuple[ArtifactCatalog, str]]:
     scopes = await context.scopes(address.scope)
     # Looked up before the write too, so that a mistyped name makes no store.
-    (await Catalog.open(context, await context.read())).find(address.name, scopes)
+    (await ArtifactCatalog.open(context, await context.read())).find(address.name, scopes)
     async with writing(context) as writer:
-        catalog = await Catalog.open(context, writer.db)
+        catalog = await ArtifactCatalog.open(context, writer.db)
         yield catalog, catalog.find(address.name, scopes, to_write=True)
 
 
@@ -122,7 +122,7 @@ def _admit(artifact: manifest.Artifact, data: bytes, path: str) -> None:
 
 
 def _store(
-    catalog: Catalog,
+    catalog: ArtifactCatalog,
     path: str,
     artifact: manifest.Artifact,
     data: bytes,
@@ -150,7 +150,7 @@ def _path_in_store(context: Context, source: Path) -> str | None:
     return file.relative_to(root).as_posix() if file.is_relative_to(root / manifest.FOLDER) else None
 
 
-def _file_for(catalog: Catalog, path: str) -> Path:
+def _file_for(catalog: ArtifactCatalog, path: str) -> Path:
     if file := manifest.locate(catalog.root, path):
         return file
     message = f"{path} leads out of the store's artifacts folder, or is not valid on every system. Add a copy instead."

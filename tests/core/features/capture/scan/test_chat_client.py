@@ -5,7 +5,7 @@ import pytest
 
 from postil_core.base.errors import PostilError
 from postil_core.base.settings import LlmSettings
-from postil_core.features.capture.scan.client import ChatClient, Patience
+from postil_core.features.capture.scan.client import ChatClient, RetryPolicy
 from postil_core.features.capture.scan.endpoint import resolve_endpoint
 from postil_core.features.capture.scan.prompt import REPLY_SCHEMA
 from tests.support.chat import HANG, HANG_UP, Answer, completion, failure
@@ -16,7 +16,7 @@ OK = completion("hello")
 async def ask(base_url, timeout_s=300, said=None):
     endpoint = resolve_endpoint(LlmSettings(base_url=base_url, model="m", api_key_env="CHAT_KEY"), None)
     say = (said if said is not None else []).append
-    return await ChatClient(endpoint, REPLY_SCHEMA, say, Patience(timeout_s, (0, 0, 0))).complete(
+    return await ChatClient(endpoint, REPLY_SCHEMA, say, RetryPolicy(timeout_s, (0, 0, 0))).complete(
         "do", "this"
     )
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from postil_core.features.capture.watch import rules
 from postil_core.features.capture.watch.outline import outline_of
 from postil_core.features.capture.watch.runs import add_run
-from postil_core.features.capture.watch.window import Note, Position, Run, Window, compare
+from postil_core.features.capture.watch.window import HeadPosition, WatchedRun, Window, WindowNote, compare
 from tests.support.watching import BROKEN, CART, FIXED
 
 START = datetime(2030, 1, 1, tzinfo=UTC)
@@ -20,7 +20,7 @@ class Story:
 
     def __init__(self, commit="a" * 40):
         self.now = START
-        self.window = Window(project="shop", root="/shop", position=Position(commit=commit, mark=""))
+        self.window = Window(project="shop", root="/shop", position=HeadPosition(commit=commit, mark=""))
 
     def wait(self, **span):
         self.now += timedelta(**span)
@@ -39,7 +39,7 @@ class Story:
     def run(self, outcome, error=None, command="pytest -x", is_test=True, **seen):
         self.wait(seconds=1)
         status = int(outcome != "passed")
-        run = Run(
+        run = WatchedRun(
             command=command,
             folder=".",
             time=self.now,
@@ -52,7 +52,7 @@ class Story:
         return self
 
     def note(self, text):
-        self.wait(seconds=1).window.notes.append(Note(text=text, time=self.now))
+        self.wait(seconds=1).window.notes.append(WindowNote(text=text, time=self.now))
         self.window.mark_active(self.now)
         return self
 

@@ -17,7 +17,7 @@ _PRIMED = (
 )
 
 
-class Answering:
+class HookCall:
     """One call of a hook. Only derived files are written, and `survey` leaves those that the shortcut reads."""
 
     def __init__(self, context: Context, event: Event) -> None:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from postil_core.features.integrations.agents.hooks.events import Event
 from postil_core.features.integrations.agents.hooks.sessions import Session, short_digest
-from postil_core.features.recall.framing import as_data, whose
+from postil_core.features.recall.framing import as_data, attribution
 
 if TYPE_CHECKING:
     from postil_core.code.following.resolve import Placed
@@ -49,7 +49,9 @@ def note_of(
     here = [place for place in places if not item and (place.path == path or covers_file(place, path))]
     first = sorted(() if item else places, key=lambda place: (place not in here, not place.is_alarm))[:3]
     disputed = disputed_remark(memory.content, disputes)
-    facts = filter(None, [memory.name or "not reviewed yet", whose(memory), *map(_place, first), disputed])
+    facts = filter(
+        None, [memory.name or "not reviewed yet", attribution(memory), *map(_place, first), disputed]
+    )
     line = f"- {excerpt(memory.content, _MEMORY_CHARS)} [{'; '.join(facts)}"
     line = line.encode("utf-8", "replace")[:_LINE_BYTES].decode("utf-8", "ignore")
     note = Note(key_of(memory, disputed), f"{line}]\n", _extent(here, path), _verdict(here))

@@ -45,7 +45,7 @@ def on_tool(home: Home, event: Event) -> str | None:
 def _after_read(index: "FileIndex", session: Session, file: Path) -> str | None:
     if (path := path_in(index.root, file)) is None or not file.is_file():
         return ""
-    doubted = index.in_doubt(path)
+    doubted = index.possibly_stale(path)
     if doubted is None or not all(session.has_seen(each.note.key) for each in doubted):
         return None
     return telling.after_read(session, file.name, [each.note for each in index.notes_on(path)])
@@ -55,7 +55,7 @@ def _is_quiet(index: "FileIndex", session: Session, edit: FileEdit) -> bool:
     """Whether the edit cannot have touched a note that is due. Saying how it did takes a parser."""
     if (path := path_in(index.root, edit.file)) is None:
         return True
-    if (doubted := index.in_doubt(path)) is None:
+    if (doubted := index.possibly_stale(path)) is None:
         return False
     if not (listed := [*index.notes_on(path), *(each for each in doubted if not each.is_here)]):
         return True

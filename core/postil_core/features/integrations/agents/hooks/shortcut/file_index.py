@@ -31,8 +31,8 @@ class Listed(NamedTuple):
     paths: list[str]
     is_settled: bool
     """Whether only a change to those paths can move it."""
-    clues: list[int]
-    """A file that its code has moved to has one of these among its `clues_in`."""
+    content_hashes: list[int]
+    """A file that its code has moved to has one of these among its `content_hashes_in`."""
 
 
 class FileIndex:
@@ -49,7 +49,7 @@ class FileIndex:
         by_key = {each.note.key: each for each in sorted(found, key=lambda each: each.order, reverse=True)}
         return sorted(by_key.values(), key=lambda each: each.order)
 
-    def in_doubt(self, path: str) -> list[Listed] | None:
+    def possibly_stale(self, path: str) -> list[Listed] | None:
         """Those that may have come to this file, left it or changed their state. None if any may have."""
         changed = {each for each, was in self._stamps.items() if stamp_of(f"{self.root}/{each}") != was}
         if any(self._sheets.get(each, "") is None for each in (path, *changed)):
@@ -64,8 +64,12 @@ class FileIndex:
         if changed_since(self.root / path, self.data["surveyed_ns"]):
             loose += unsettled
         if elsewhere := [each for each in loose if path not in each.paths]:
-            clues = clues_in(path, text_of(self.root / path))
-            doubted += [each._replace(is_here=False) for each in elsewhere if clues.intersection(each.clues)]
+            content_hashes = content_hashes_in(path, text_of(self.root / path))
+            doubted += [
+                each._replace(is_here=False)
+                for each in elsewhere
+                if content_hashes.intersection(each.content_hashes)
+            ]
         return doubted
 
     def sheet_marked(self, path: str, mark: str) -> str | None:
@@ -96,7 +100,7 @@ def find_passage(lines: list[str], passage: Passage) -> Span | None:
     return (found[0], found[0] + size - 1) if len(found) == 1 else None
 
 
-def clues_in(path: str, text: str) -> set[int]:
+def content_hashes_in(path: str, text: str) -> set[int]:
     return as_clues({*path.split("/"), *text.split("\n"), *re.findall(r"\w+", text)})
 
 

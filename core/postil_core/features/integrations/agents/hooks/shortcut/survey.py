@@ -13,13 +13,13 @@ from postil_core.base.config_files import user_config_file
 from postil_core.code.files import globs
 from postil_core.code.files.trees import is_inside
 from postil_core.code.following.basis import Reach
-from postil_core.code.following.resolve import Entry, Placed
+from postil_core.code.following.resolve import Placed, Placement
 from postil_core.code.names.meaning import word_of
 from postil_core.engine.context import Context
 from postil_core.engine.disputes import disputes_of
 from postil_core.engine.in_place.duplicates import drop_imported_duplicates
 from postil_core.engine.memory_md.folder import version_of
-from postil_core.features.anchors.documents import link_documents, nearness
+from postil_core.features.anchors.document_links import link_documents, nearness
 from postil_core.features.anchors.locate import rank, shown_memories
 from postil_core.features.anchors.placement_cache import PlacementCache, placements_of
 from postil_core.features.integrations.agents.hooks.events import Event, text_of
@@ -177,17 +177,17 @@ class _Listing:
         self._unread = {path: kept[path] for path, ids in on_path.items() if ids - wanted}
         return wanted
 
-    def entry(self, memory: Memory) -> Entry:
-        return self.placements.saved.by_id.get(memory.id, Entry(""))
+    def entry(self, memory: Memory) -> Placement:
+        return self.placements.saved.by_id.get(memory.id, Placement(""))
 
     def index(self, surveyed_ns: int, items: Sequence[tuple[Memory, float, str]]) -> dict[str, object]:
         sheets: dict[str, list[Listed]] = defaultdict(list)
         around, unsettled = [], []
         for memory in self.memories:
             entry = self.entry(memory)
-            places, clues = self.placements.places(memory), _clues(memory, entry)
+            places, content_hashes = self.placements.places(memory), _content_hashes(memory, entry)
             for path in dict.fromkeys([*(place.path for place in places), *entry.paths]):
-                sheets[path].append(listed := self._listed(memory, entry, path, clues))
+                sheets[path].append(listed := self._listed(memory, entry, path, content_hashes))
                 for place in (each for each in places if each.path == path and each.is_whole):
                     as_rule = listed._replace(note=listed.note._replace(extent="folder"), passages=None)
                     around += [(pattern, as_rule) for pattern in self._patterns(place)]
@@ -213,7 +213,7 @@ class _Listing:
             "surveyed_ns": surveyed_ns,
         }
 
-    def _listed(self, memory: Memory, entry: Entry, path: str, clues: list[int]) -> Listed:
+    def _listed(self, memory: Memory, entry: Placement, path: str, content_hashes: list[int]) -> Listed:
         here = [place for place in self.placements.places(memory) if place.path == path]
         spans = [(p.line, p.last_line or p.line) for p in here if p.line and p.state != "detached"]
         is_all_there = here and len(spans) == len(here) and not entry.timed_out
@@ -226,7 +226,7 @@ class _Listing:
             passages=[passage_at(self._lines_of(path), span) for span in spans] if is_all_there else None,
             paths=entry.paths,
             is_settled=entry.reach == Reach.FILES,
-            clues=clues,
+            content_hashes=content_hashes,
         )
 
     def _patterns(self, place: Placed) -> list[str]:
@@ -237,7 +237,7 @@ class _Listing:
         return ["" if place.path == "." else f"^{re.escape(place.path)}/"]
 
 
-def _clues(memory: Memory, entry: Entry) -> list[int]:
+def _content_hashes(memory: Memory, entry: Placement) -> list[int]:
     """Its names, and its longest lines. Code that has none of them left is not followed to another file."""
     pieces = []
     for seen in (each for anchor in memory.anchors for each in anchor.versions):

@@ -21,7 +21,7 @@ from postil_core.store.memories import Filter
 from postil_core.store.search.entries import LooseEntries, entry_of, facets_of
 from postil_core.store.search.index import SearchIndex
 from postil_core.store.search.matching import Matches, match
-from postil_core.store.search.view import View
+from postil_core.store.search.view import IndexView
 from postil_core.store.tree_db import TreeDb
 
 # Trust and the rest can lift a memory past better matches, so more are ranked than were asked for.
@@ -42,7 +42,7 @@ class Hit(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Found:
+class SearchResult:
     hits: list[Hit]
     """The best first; at least as many as were asked for, if there are that many."""
     total: int
@@ -58,11 +58,11 @@ async def find(
     *,
     typing: bool = False,
     topics: bool = True,
-) -> Found:
+) -> SearchResult:
     limits.enforce("query", len(text), limits.QUERY_CHARS, "characters")
     text = printable(text)
     scopes = wanted.scopes or [*await context.scopes(), *await projects.known(db)]
-    files = [context.store.keep(TopicCache).of(scope) for scope in dict.fromkeys(scopes) if topics]
+    files = [context.store.singleton(TopicCache).of(scope) for scope in dict.fromkeys(scopes) if topics]
     matches = await _match(
         context, db, text, wanted, count + _EXTRA_RANKED, [f.entries for f in files], typing=typing
     )
@@ -86,7 +86,9 @@ async def find(
     distinct = await drop_imported_duplicates(db, active)
     total -= len(active) - len(distinct)
     hits = await _ranked(context, text, distinct, scores, passages)
-    return Found(hits, len(hits) if matches.total <= matches.depth else max(total, len(hits)), matches.terms)
+    return SearchResult(
+        hits, len(hits) if matches.total <= matches.depth else max(total, len(hits)), matches.terms
+    )
 
 
 def _new_passages(passages: dict[str, TopicPassage], stored: dict[str, Memory]) -> dict[str, Memory]:
@@ -105,19 +107,19 @@ async def _match(
     *,
     typing: bool,
 ) -> Matches:
-    edits = context.store.keep(PendingEdits).edits(db)
+    edits = context.store.singleton(PendingEdits).edits(db)
     typed = LooseEntries()
     for memory in edits:
         typed.put(entry_of(memory))
     withdrawn = {*await memories.expired_ids(db), *(memory.id for memory in edits if memory.retired)}
 
-    def look(view: View) -> Matches:
+    def look(view: IndexView) -> Matches:
         outdated = {*view.outdated, *typed.entries}
         whole = replace(view, loose=[*view.loose, typed, *topics], outdated=outdated, withdrawn=withdrawn)
         return match(whole, text, facets_of(wanted), limit, typing=typing)
 
     trees = [(tree.index, tree) for tree in db.layers if isinstance(tree, TreeDb)]
-    return await context.store.keep(SearchIndex).search(db, look, beside=trees)
+    return await context.store.singleton(SearchIndex).search(db, look, beside=trees)
 
 
 async def _ranked(

@@ -18,7 +18,7 @@ from postil_core.model.anchor import Anchor, Location
 from postil_core.model.place import TypedPlace
 
 
-def written_down(
+def serialize_places(
     root: Path, buffers: Mapping[str, str], anchors: Sequence[Anchor], follows_moves: bool = False
 ) -> tuple[list[str], list[str]]:
     """Only code that is fresh gets its mark of now, so this confirms nothing.
