@@ -21,7 +21,8 @@ def path_of(number):
 
 def code_of(number, factor=2):
     return "".join(
-        f"def {verb}_item_{number}(order):\n    rows = load_{verb}(order, {number})\n    return scale(rows, {factor})\n\n\n"
+        f"def {verb}_item_{number}(order):\n"
+        f"    rows = load_{verb}(order, {number})\n    return scale(rows, {factor})\n\n\n"
         for verb in ("price", "weigh", "label")
     )
 

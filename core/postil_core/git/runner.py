@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -22,6 +23,7 @@ class Git:
         """History is read back from `head`."""
         self.root, self.head = root, head
         self._reader: Child | None = None
+        self._stored: dict[str, str | None] = {}
 
     def require(self, *arguments: str, patterns: bool = False) -> str:
         """What git prints. A file's name that is not UTF-8 comes as the system spells it."""
@@ -49,15 +51,26 @@ class Git:
         """A short answer, such as an id. None if there is none."""
         return printable(self.output(*arguments) or "").strip() or None
 
-    def paths(self, command: str, *arguments: str) -> list[str] | None:
-        answer = self.output(command, "-z", *arguments)
+    def paths(self, command: str, *arguments: str, patterns: bool = False) -> list[str] | None:
+        answer = self.output(command, "-z", *arguments, patterns=patterns)
         return None if answer is None else list(filter(is_text, answer.split("\0")[:-1]))
 
-    def paths_with(self, *words: str) -> list[str]:
+    def paths_with(self, *words: str, without_suffixes: Iterable[str] = ()) -> list[str]:
         """The text files in which any of these stands as a whole word: on disk, or else in the commit `head`."""
         patterns = [part for word in words for part in ("-e", word)]
+        skipped = [f":(exclude)*{suffix}" for suffix in without_suffixes]
         where = "--untracked" if self.head == "HEAD" else self.head
-        found = self.paths("grep", "-lwFI", "--no-color", "--no-recurse-submodules", *patterns, where)
+        found = self.paths(
+            "grep",
+            "-lwFI",
+            "--no-color",
+            "--no-recurse-submodules",
+            *patterns,
+            where,
+            "--",
+            *skipped,
+            patterns=True,
+        )
         return [path.removeprefix(f"{self.head}:") for path in found or []]
 
     def outside_checkout(self, folder: str = ".") -> dict[str, str]:
@@ -70,7 +83,9 @@ class Git:
 
     def stored_commit(self, commit: str | None) -> str | None:
         """For an id from an anchor, which may have come from anywhere. None if this clone does not have it."""
-        return self.commit(commit) if commit and _COMMIT.fullmatch(commit) else None
+        if commit and commit not in self._stored and _COMMIT.fullmatch(commit):
+            self._stored[commit] = self.commit(commit)
+        return self._stored.get(commit or "")
 
     def commit_before(self, time: str) -> str | None:
         return self.line("rev-list", "-1", "--first-parent", f"--before={time}", self.head)

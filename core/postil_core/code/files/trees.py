@@ -4,7 +4,7 @@ import os
 import stat
 from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Protocol, Self
 
 from postil_core.base.files import is_text
@@ -30,6 +30,7 @@ class LiveTree:
 
     def __init__(self, root: Path, buffers: Mapping[str, str] | None = None) -> None:
         self.root = root.resolve()
+        self._prefix = os.path.join(self.root, "")  # noqa: PTH118
         self.buffers = buffers or {}
         self.git = Git(self.root)
         self.snapshot = Snapshot(self.root)
@@ -137,13 +138,13 @@ class LiveTree:
             return data and data[:_READ_BYTES]
         try:
             # Neither an imported anchor nor a symbolic link may lead out of the project.
-            target = (self.root / path).resolve()
-            if not (
-                is_inside(path) and target.is_relative_to(self.root) and stat.S_ISREG(target.stat().st_mode)
-            ):
+            target = os.path.realpath(f"{self._prefix}{path}")
+            if not (is_inside(path) and target.startswith(self._prefix)):
                 return None
-            with target.open("rb") as opened:
-                return opened.read(min(_READ_BYTES, target.stat().st_size))
+            if not stat.S_ISREG((found := os.stat(target)).st_mode):  # noqa: PTH116 - a Path costs more than the reading
+                return None
+            with open(target, "rb") as opened:  # noqa: PTH123
+                return opened.read(min(_READ_BYTES, found.st_size))
         except (OSError, ValueError, RuntimeError):
             return None
 
@@ -170,5 +171,5 @@ def is_inside(path: str) -> bool:
         and "\0" not in path
         and not path.startswith("/")
         and not os.path.isabs(path)  # noqa: PTH117 - a drive on Windows
-        and ".." not in PurePosixPath(path).parts
+        and ".." not in path.split("/")
     )

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
-from posixpath import basename, dirname
+from posixpath import basename, dirname, splitext
 
 from postil_core.base.limits import PARSED_SOURCE_BYTES
 from postil_core.code.files.trees import LiveTree
@@ -20,8 +20,8 @@ from postil_core.git.snapshot import RELIST_S, Inputs, Snapshot, Throttle
 # About what it costs to read one file's lines. Once asking git has cost as much as reading all, all are read.
 _READ_S = 0.001
 _FILES_READ_WITHOUT_GIT = 2000
-# Git reads every file, data too, once for each word.
-_WORDS_ASKED_OF_GIT = 8
+# Git goes through a file once for each word. So for several it is kept off data, and for very many all is read here.
+_FEW_WORDS, _WORDS_ASKED_OF_GIT = 8, 128
 _MANIFESTS = re.compile(r"Cargo\.toml|go\.mod|package\.json|[tj]sconfig.*\.json|\.gitignore")
 
 
@@ -76,7 +76,7 @@ class Catalog:
             self._has_read_all = not has_git or self._searching_s > _READ_S * len(sources) > 0
             if not self._has_read_all:
                 # Git only names the files. To print lines, it scans the rest of a file for each word after every match.
-                paths = tree.git.paths_with(*words) if len(words) <= _WORDS_ASKED_OF_GIT else tree.paths
+                paths = _paths_with(tree, words) if len(words) <= _WORDS_ASKED_OF_GIT else tree.paths
                 self._note(tree, filter(_may_be_source, paths), words)
             elif has_git or len(sources) <= _FILES_READ_WITHOUT_GIT:
                 self._note(tree, sources)
@@ -114,6 +114,12 @@ class Catalog:
 @lru_cache(maxsize=4)
 def catalog_of(root: Path) -> Catalog:
     return Catalog()
+
+
+def _paths_with(tree: LiveTree, words: set[str]) -> list[str]:
+    suffixes = {splitext(path)[1] for path in tree.paths} if len(words) > _FEW_WORDS else set()
+    data = [each for each in suffixes if each[1:].isalnum() and not _may_be_source(f"any{each}")]
+    return tree.git.paths_with(*words, without_suffixes=data)
 
 
 def _text(tree: LiveTree, path: str) -> str:

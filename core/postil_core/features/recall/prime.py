@@ -12,6 +12,7 @@ from postil_core.engine.disputes import disputes_of
 from postil_core.engine.in_place.duplicates import drop_imported_duplicates
 from postil_core.features.anchors.locate import locate
 from postil_core.features.recall.budget import LENGTHS, Block, Item, Part, compose
+from postil_core.features.recall.framing import attribution
 from postil_core.features.recall.show import load
 from postil_core.formats.memory_md.document import SHORT_ID_CHARS
 from postil_core.model.anchor import Location

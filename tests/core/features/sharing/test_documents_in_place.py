@@ -173,7 +173,7 @@ def test_a_copy_that_is_asked_for_stands_while_the_document_says_the_same(shop):
     assert shop.postil.contents("query", "column") == ["Drop a column whenever you like"]
 
 
-@pytest.mark.parametrize("more", [1, 200])
+@pytest.mark.parametrize("more", [1, 20, 200])
 def test_a_large_data_file_does_not_hold_up_the_names(ada, more):
     """Asked for the lines with a common word and a rare one, git takes many minutes over this."""
     names = ", ".join(f"`absent_{number}`" for number in range(more))
