@@ -38,8 +38,8 @@ async def rules_in(layer: Db, folders: Collection[str] | None, *, with_general: 
 
 async def link_stamps(
     layer: Db, words: Collection[str] | None, *, decisions_only: bool
-) -> list[tuple[str, int | None, int | None]]:
-    """For each item that mentions one of these words, or any: its id, and the stamps that `TreeDb.link` kept."""
+) -> list[tuple[str, str, int | None, int | None]]:
+    """For each item that mentions one of these words, or any: its id, its words, and what `TreeDb.link` kept."""
     decisions = "SELECT memory_id FROM links WHERE kind = 'tag' AND target = 'kind:decision'"
     mentioning = f"SELECT DISTINCT memory_id FROM links WHERE kind = 'mention' AND target IN {EACH}"
     wanted = (
@@ -49,7 +49,11 @@ async def link_stamps(
         if decisions_only
         else mentioning
     )
-    sql = f"SELECT memory_id, head, files FROM ({wanted}) LEFT JOIN linked ON id = memory_id"
+    its_words = (
+        "SELECT group_concat(target, ' ') FROM links WHERE memory_id = w.memory_id AND +kind = 'mention'"
+    )
+    joined = f"({wanted}) w LEFT JOIN linked ON id = memory_id"
+    sql = f"SELECT memory_id, ifnull(({its_words}), ''), head, edits FROM {joined}"
     return await layer.all(sql, *([] if words is None else [each(words)]))
 
 

@@ -4,7 +4,7 @@ import asyncio
 import json
 import logging
 import shutil
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -31,7 +31,7 @@ CREATE TABLE IF NOT EXISTS files (
 ) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS files_with_problems ON files (path) WHERE problems != '[]';
 CREATE TABLE IF NOT EXISTS history (one INTEGER PRIMARY KEY, stamp INTEGER NOT NULL, head TEXT, edges TEXT);
-CREATE TABLE IF NOT EXISTS linked (id TEXT PRIMARY KEY, head INTEGER, files INTEGER) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS linked (id TEXT PRIMARY KEY, head INTEGER, edits INTEGER) WITHOUT ROWID;
 """
 
 
@@ -149,8 +149,8 @@ class TreeDb(Db):
             await self._put(old, [row for file in read for row in file.memories], links)
             await self.run("INSERT OR REPLACE INTO history VALUES (1, ?, ?, ?)", *history)
 
-    async def link(self, changed: Sequence[Memory], head: int, files: int) -> None:
-        """Store items with their links, and the stamps that HEAD and all files had when those were made.
+    async def link(self, changed: Sequence[Memory], head: int, edits: Mapping[str, int]) -> None:
+        """Store items with their links, and the stamps of HEAD and of the edits that those were made from.
 
         Only those that are still there: their file may have been read again meanwhile.
         """
@@ -163,7 +163,8 @@ class TreeDb(Db):
             links = [row for memory in kept for row in projection.link_rows(memory)]
             await self._put([], list(map(projection.memory_row, kept)), links)
             await self.run_many(
-                "INSERT OR REPLACE INTO linked VALUES (?, ?, ?)", [(item.id, head, files) for item in kept]
+                "INSERT OR REPLACE INTO linked VALUES (?, ?, ?)",
+                [(item.id, head, edits[item.id]) for item in kept],
             )
 
     async def _put(self, old: Collection[str], rows: Sequence[Row], links: Sequence[Row]) -> None:

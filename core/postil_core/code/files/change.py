@@ -95,6 +95,17 @@ def first_difference(before: Spot | None, after: Spot) -> int:
     )
 
 
+def differing_lines(before: File | None, after: File | None) -> list[str]:
+    """Those that were taken out, after a minus, and those that were put in, after a plus."""
+    from rapidfuzz.distance import Indel
+
+    old, new = (file.lines if file else [] for file in (before, after))
+    return [
+        f"-{old[step.src_pos]}" if step.tag == "delete" else f"+{new[step.dest_pos]}"
+        for step in Indel.editops(old, new)
+    ]
+
+
 def line_after(before: File, after: File | None, line: int) -> int:
     """Where a line stands after the change, or where it was taken out."""
     from rapidfuzz.distance import Indel

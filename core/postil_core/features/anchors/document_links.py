@@ -3,12 +3,15 @@
 import asyncio
 import posixpath
 import re
+import zlib
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from hashlib import sha256
 from pathlib import Path, PurePosixPath
 
 from postil_core.base.limits import PARSED_SOURCE_BYTES
 from postil_core.code.files import globs
+from postil_core.code.files.change import differing_lines
 from postil_core.code.files.trees import LiveTree, folders_of
 from postil_core.code.parsing.languages import language_for
 from postil_core.engine.context import Context
@@ -18,6 +21,9 @@ from postil_core.model.memory import Memory
 from postil_core.model.origin import TEXT_REV_CHARS, InFile
 from postil_core.store import changelog, documents, memories
 from postil_core.store.db import Db
+
+# With more that are not committed, any edit counts for every item.
+_FILES_COMPARED = 200
 
 
 async def rules_for(db: Db, path: str, *, is_folder: bool) -> list[tuple[Memory, float]]:
@@ -54,8 +60,8 @@ async def link_documents(
 ) -> bool:
     """Link the items that may name what these files define, or `with_uses` use. Say whether any link changed.
 
-    Linking a whole document would parse much of the repository, so it waits until a file is looked at. A name is
-    linked while it has one meaning, so a link holds until any file changes. With no paths, which is for the hooks'
+    Linking a whole document would parse much of the repository, so it waits until a file is looked at. A link holds
+    until HEAD moves, or a line with one of the item's words is edited. With no paths, which is for the hooks'
     shortcut, every decision record is linked once for each commit.
     """
     if not (layer := documents.layer_of(db)) or not await documents.has_mentions(layer):
@@ -66,12 +72,32 @@ async def link_documents(
         words = await asyncio.to_thread(_words_in, tree.root, buffers, paths, with_uses)
     if not (linked := await documents.link_stamps(layer, words, decisions_only=decisions_only)):
         return False
-    head, files = (await asyncio.to_thread(Snapshot(tree).record, [HEAD, ALL_FILES])).values()
-    stale = [id_ for id_, at_head, at_files in linked if at_head != head or (paths and at_files != files)]
+    head = Snapshot(tree).stamp(HEAD)
+    edits = await asyncio.to_thread(_edit_stamps, tree.root, {id_: its.split() for id_, its, *_ in linked})
+    stale = [
+        id_ for id_, _, at_head, at_edits in linked if at_head != head or (paths and at_edits != edits[id_])
+    ]
     position = await changelog.latest(layer)
     if items := list((await memories.by_ids(layer, stale)).values()):
-        await layer.link(await context.offload.run(_linked, tree.root, items), head, files)
+        await layer.link(await context.offload.run(_linked, tree.root, items), head, edits)
     return position != await changelog.latest(layer)
+
+
+def _edit_stamps(root: Path, words_of: Mapping[str, list[str]]) -> dict[str, int]:
+    """For each item, a stamp of the uncommitted lines and file names that hold one of its words."""
+    stamps: dict[str, int] = defaultdict(int)
+    with LiveTree(root) as tree:
+        if not tree.head or len(changed := tree.changed_since(tree.head)) > _FILES_COMPARED:
+            return dict.fromkeys(words_of, tree.snapshot.stamp(ALL_FILES))
+        for path in changed:
+            before, after = tree.committed(tree.head, path), tree.file(path)
+            lines = [] if before and after else [path]
+            if (file := after or before) and language_for(path, file.text):
+                lines += differing_lines(before, after)
+            for line in lines:
+                for word in set(re.findall(r"\w+", line)):
+                    stamps[word] = zlib.crc32(f"{path} {line}".encode(), stamps[word])
+    return {id_: hash(tuple(stamps[word] for word in sorted(words))) for id_, words in words_of.items()}
 
 
 def _words_in(root: Path, buffers: Mapping[str, str], paths: Collection[str], with_uses: bool) -> set[str]:

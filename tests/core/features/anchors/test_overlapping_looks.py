@@ -14,6 +14,7 @@ from postil_core.git import snapshot
 from postil_core.store import anchored, documents, memories
 from postil_core.store.store import Store
 from tests.support.shops import SHOPS
+from tests.support.waiting import let_files_settle
 
 SHOP = SHOPS["python"]
 
@@ -111,6 +112,7 @@ async def test_a_tree_state_from_before_an_edit_is_not_reused(context, repo, mon
 def rule(context, postil, repo):
     """The id of a document's item, which another process has linked and placed."""
     repo.commit({"AGENTS.md": "- `Cart.total` must not touch the database.\n"})
+    let_files_settle()
     return next(each["id"] for each in postil("at", SHOP.file())["results"] if each["origin"] == "document")
 
 
@@ -134,6 +136,6 @@ async def test_a_look_from_before_the_documents_were_read_loses_none(context, po
 async def test_an_item_that_is_linked_again_is_never_missing_meanwhile(context, rule):
     layer = documents.layer_of(await context.read())
     item = (await memories.by_ids(layer, [rule]))[rule]
-    writing = asyncio.create_task(layer.link([item], 0, 0))
+    writing = asyncio.create_task(layer.link([item], 0, {rule: 0}))
     while not writing.done():
         assert rule in await anchored.revs(layer, item.scope)

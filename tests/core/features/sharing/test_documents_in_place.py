@@ -6,7 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from postil_core.features.anchors import document_links
 from tests.support.team import CART, TOTAL
+from tests.support.waiting import let_files_settle
 
 DOCUMENTS = {
     "AGENTS.md": "# AGENTS.md\n\n## Never\n\n### Database\n\n- Drop a column in the release that stops using it\n",
@@ -179,3 +181,21 @@ def test_a_large_data_file_does_not_hold_up_the_names(ada, more):
     names = ", ".join(f"`absent_{number}`" for number in range(more))
     ada.commit({"recorded.yaml": "total: 1\n" * 1_000_000, "AGENTS.md": f"`Cart.total` needs {names}.\n"})
     assert "`Cart.total` needs" in ada.postil.run("at", "shop/cart.py::Cart.total").out
+
+
+def test_an_item_is_linked_again_only_after_an_edit_of_a_line_with_one_of_its_words(ada, monkeypatch):
+    def is_linked():
+        let_files_settle()
+        return "`Cart.total` needs" in ada.postil.run("at", "shop/cart.py::Cart.total").out
+
+    ada.commit({"AGENTS.md": "`Cart.total` needs no database.\n"})
+    ada.postil("add", "Ship on Mondays")
+    assert is_linked()
+    with monkeypatch.context() as patched:
+        patched.delattr(document_links, "_linked")
+        ada.repo.write({"shop/cart.py": CART.replace("amounts", "parts")})
+        assert is_linked()
+    ada.repo.write({"twin.py": CART})
+    assert not is_linked()
+    ada.repo.write({"twin.py": CART.replace("Cart", "Basket")})
+    assert is_linked()
