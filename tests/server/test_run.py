@@ -8,6 +8,7 @@ import sys
 import termios
 from contextlib import suppress
 
+import psutil
 import pytest
 
 from tests.support.cli import DEADLINE_S, POSTIL
@@ -87,6 +88,15 @@ def test_a_process_that_the_command_leaves_behind_is_not_waited_for(postil, left
     with start(postil, "--test", script, stderr=subprocess.STDOUT) as process:
         assert process.stdout.read().startswith(b"done\n")
         assert process.wait(DEADLINE_S) == 0
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux takes a thread's id for a process's.")
+def test_a_signal_that_lands_on_another_thread_is_passed_on(postil):
+    with start(postil, "--test", "print('ready'); input()") as process:
+        assert process.stdout.readline() == b"ready\n"
+        other = max(thread.id for thread in psutil.Process(process.pid).threads() if thread.id != process.pid)
+        os.kill(other, signal.SIGTERM)
+        assert process.wait(DEADLINE_S) == -signal.SIGTERM
 
 
 IN_TERMINAL = """

@@ -8,6 +8,7 @@ import os
 import shutil
 import signal
 import sys
+import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -28,6 +29,7 @@ log = logging.getLogger(__name__)
 _TOLD_CHARS = 1200
 _FROM_KEYBOARD = ("SIGINT", "SIGQUIT", "SIGBREAK")
 _STOPPING = (*_FROM_KEYBOARD, "SIGTERM", "SIGHUP")
+_SIGNAL_CHECK_S = 0.2
 _PASSED_ON = (*_STOPPING, "SIGUSR1", "SIGUSR2", "SIGALRM", "SIGWINCH")
 
 
@@ -80,6 +82,10 @@ def _run(argv: Sequence[str], relay: Relay) -> tuple[int, bool]:
         relay.start()
         for sent in early:
             child.send_signal(sent)
+        # A signal that comes just before a wait, or to another thread, does not interrupt it. So this one wakes up.
+        (waiting := threading.Thread(target=child.wait, daemon=True)).start()
+        while waiting.is_alive():
+            waiting.join(_SIGNAL_CHECK_S)
         return child.wait(), any(sent.name in _STOPPING for sent in received)
 
 
