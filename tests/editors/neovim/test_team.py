@@ -12,6 +12,7 @@ def test_a_shared_note_from_a_colleague_to_the_merge(start_editor, postil, repo)
     def sees_on_total(*texts):
         editor.run("checktime")
         editor.hover("total", *texts)
+        editor.sees("1 memory", but_not=["suspect"] if "fresh" in texts else [])
         editor.screenshot("team-note")
 
     through_a_pull_request(bob.clone("ada"), bob, sees_on_total)
