@@ -125,7 +125,7 @@ def of_finding(finding: Finding) -> Message:
             f"Run `postil attach {name} PLACE` if the code lives on elsewhere, or `postil retire {name}`."
         )
     elif finding.state == "changed":
-        advice = f"If it still holds, run `postil confirm {name}`. If not, correct or retire it."
+        advice = f"If it still holds, run `postil confirm {name}`. If not, correct it and confirm that, or retire it."
     if is_suspect:
         facts.append(f"Why: {finding.reason}.")
     if finding.by:

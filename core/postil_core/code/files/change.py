@@ -35,6 +35,7 @@ class Change(NamedTuple):
     """The texts after, where those are not the ones on disk."""
     closed_submodules: tuple[str, ...] = ()
     """Those that changed, and that cannot be compared. Each ends in a slash."""
+    is_shallow: bool = False
 
     @classmethod
     def of_edits(cls, root: Path, before: Mapping[str, str]) -> "Change":
@@ -45,12 +46,14 @@ class Change(NamedTuple):
     def since(cls, root: Path, base: str, buffers: Mapping[str, str]) -> "Change":
         """All that differs from where HEAD left `base`, committed or not. What git cannot tell is an error."""
         with LiveTree(root) as tree:
-            fork = _fork_point(tree.git, base)
+            # This is where git's own refusal of the repository comes out.
+            is_shallow = tree.git.require("rev-parse", "--is-shallow-repository").strip() == "true"
+            fork = _fork_point(tree.git, base, is_shallow=is_shallow)
             paths, closed = _differing(tree, fork)
             paths |= {
                 path: bool(fork and tree.committed(fork, path)) for path in buffers.keys() - paths.keys()
             }
-        return cls(root, paths, fork, {}, buffers, tuple(closed))
+        return cls(root, paths, fork, {}, buffers, tuple(closed), is_shallow)
 
     def includes(self, path: str) -> bool:
         return path in self.paths or path.startswith(self.closed_submodules)
@@ -127,6 +130,9 @@ class _TreeBefore(LiveTree):
         self.git = Git(self.root, change.base or "HEAD")
         self.shared, self.committed = after.shared, after.committed
 
+    def is_folder(self, path: str) -> bool:
+        return not self._change.paths.get(path) and super().is_folder(path)
+
     def modified_s(self, path: str) -> float:
         return float("inf") if self._change.includes(path) else super().modified_s(path)
 
@@ -183,10 +189,8 @@ def _differing(tree: LiveTree, commit: str | None) -> tuple[dict[str, bool], lis
     return paths, closed
 
 
-def _fork_point(git: Git, base: str) -> str | None:
+def _fork_point(git: Git, base: str, *, is_shallow: bool) -> str | None:
     """None before the first commit. A shallow clone may not reach the fork, and is compared with the base itself."""
-    # This is where git's own refusal of the repository comes out.
-    is_shallow = git.require("rev-parse", "--is-shallow-repository").strip() == "true"
     commit, name = git.commit(base), redact(base[:200])
     if commit and (fork := git.line("merge-base", commit, "HEAD") or (is_shallow and commit)):
         return fork

@@ -190,6 +190,9 @@ def why_unknown(name: str, anchor: Anchor) -> str:
     if anchor.written and anchor.written.is_unseen and not anchor.written.commit:
         remedy = f"Run `git fetch --unshallow`, or give it one with `postil confirm {name}`."
         return f"The note {name} has no `seen` line, and history does not reach its commit. {remedy}"
+    if anchor.written and anchor.written.is_unseen:
+        remedy = f"In a partial clone, fetch that. Else correct its place, or run `postil confirm {name}`."
+        return f"The note {name} has no `seen` line, and git does not have its code as of its last commit. {remedy}"
     cause = "this file is outside the sparse checkout and was not fetched"
     return f"The note {name} cannot be checked, since {cause}. Add it with `git sparse-checkout add`."
 

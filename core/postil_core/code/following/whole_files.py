@@ -36,7 +36,9 @@ def elsewhere(seen: Sighting, shape: Shape, change: TreeDiff, may_hold: Callable
         return may_hold(path) and (bool(sketch) or posixpath.splitext(path)[1] == posixpath.splitext(name)[1])
 
     def score(file: File) -> float:
-        is_copy = file.data and file.digest == shape.file_digest
+        is_copy = file.digest == shape.file_digest and (
+            file.data or _went_with_its_folder(seen.path, file.path, change)
+        )
         likeness = 1 if is_copy else evidence(sketch, _sketch(file))
         return likeness + _SAME_NAME * (posixpath.basename(file.path) == name)
 
@@ -47,6 +49,13 @@ def elsewhere(seen: Sighting, shape: Shape, change: TreeDiff, may_hold: Callable
     best, second, *_ = *sorted(scores.values(), reverse=True), 0.0, 0.0
     spot = Spot(max(added, key=scores.__getitem__)) if best >= bar and best - second >= _LEAD else None
     return Search(spot, {file.path for file in added if scores[file] >= bar - _LEAD})
+
+
+def _went_with_its_folder(old: str, new: str, change: TreeDiff) -> bool:
+    """Empty files are all alike, so only a neighbour that moved the same way can vouch for one."""
+    (folder, name), (new_folder, new_name) = posixpath.split(old), posixpath.split(new)
+    moved = (change.successor(path) for path in change.paths if posixpath.dirname(path) == folder)
+    return name == new_name and any(posixpath.dirname(path) == new_folder for path in filter(None, moved))
 
 
 def _sketch(file: File) -> str:

@@ -52,6 +52,9 @@ class Checked(Originated, Location):
 class CheckResult(Model):
     anchors: list[Checked]
     findings: list[Finding] | None = optional("With diff: what the change bears on, the gravest first.")
+    shallow: bool | None = optional(
+        "With diff: true in a shallow clone, which may not reach the branch's start."
+    )
     root: str = Field(description="The folder that the paths start from.")
     problems: list[FileProblem] = Field(
         [], description="What could not be read or looked at, and was left out."
@@ -103,6 +106,7 @@ async def _look(
 
     change = await asyncio.to_thread(Change.since, root, request.diff, context.offload.buffers_in(root))
     report = await findings_of(context, change, with_store=not request.repository_only)
+    result.shallow = change.is_shallow or None
     result.findings = [each for each in report.findings if not (request.stale and each.state == "fresh")]
     result.problems = [
         each for each in await notes.problems() if _bears_on(change, notes, each)

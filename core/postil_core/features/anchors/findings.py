@@ -87,6 +87,12 @@ def _report(
     )
 
 
+def _lost_problem(note: Memory) -> FileProblem:
+    cause = f"The code of the note {note.name} may have moved, and this clone lacks the history to follow it."
+    remedy = f"Check in a full clone, or run `postil confirm {note.name}` in one and commit the note."
+    return FileProblem(file=note.file or "", line=1, message=f"{cause} {remedy}")
+
+
 class _Outcome(NamedTuple):
     place: Placed
     is_touched: bool = False
@@ -125,10 +131,16 @@ class _Comparison:
         report, is_item = ChangeReport([], [], []), note.origin == "document"
         for number, anchor in enumerate(anchors):
             is_added = note.origin == "shared" and note.file in self._change.paths and anchor not in earlier
-            if anchor.glob or anchor.path in self._folders or self._after.is_folder(anchor.path):
+            is_folder = anchor.path in self._folders or self._after.is_folder(anchor.path)
+            if anchor.glob or (is_folder and not self._before.file(anchor.path)):
                 outcome = self._of_folder(anchor, places[number] if places else None)
             else:
-                outcome = self._of_code(note, anchor, anchors, is_added=is_added)
+                # The base says best what its own note meant. After the change, an equal line may pass for that.
+                meant = self._then.follower.grounded(anchor) if anchor in earlier else anchor
+                outcome = self._of_code(note, meant, anchors, anchor.path, is_added=is_added)
+                is_failing = outcome.problem or (outcome.remark and outcome.remark.level != "notice")
+                if not is_failing and self._is_lost(meant, outcome.place):
+                    outcome = outcome._replace(problem=_lost_problem(note))
             place, is_touched, remark, problem = outcome
             if not (remark or problem) and is_added and place.is_alarm:
                 reason = "; ".join(place.reasons) or f"there is no {place.symbol or place.path}"
@@ -153,8 +165,10 @@ class _Comparison:
         is_touched = any(map(covers, self._change.paths)) if anchor.glob else anchor.path in self._folders
         return _Outcome(place, is_touched or anchor.path in self._change.paths)
 
-    def _of_code(self, note: Memory, anchor: Anchor, anchors: list[Anchor], *, is_added: bool) -> _Outcome:
-        named, anchor = anchor.path, self._then.follower.grounded(self._now.follower.grounded(anchor))
+    def _of_code(
+        self, note: Memory, anchor: Anchor, anchors: list[Anchor], named: str, *, is_added: bool
+    ) -> _Outcome:
+        anchor = self._then.follower.grounded(self._now.follower.grounded(anchor))
         then = self._then.follower.follow(anchor)
         was, (at, spot) = then.spot, self._without_twin(self._now.follower.follow(anchor), then)
         reasons = (
@@ -195,6 +209,24 @@ class _Comparison:
             or f"its code {'was edited' if was else 'is new'}",
         )
         return _Outcome(place, True, remark)
+
+    def _is_lost(self, anchor: Anchor, place: Placed) -> bool:
+        """Whether the change may bear on a note whose code only the history that this clone lacks could show."""
+        if not (written := anchor.written) or not self._change.base:
+            return False
+        is_by_line = anchor.line and not anchor.symbol
+        if anchor.shape:
+            is_unsure = is_by_line and written.is_unseen and written.commit == self._change.base
+        else:
+            is_unsure = (is_by_line or place.state == "detached") and not self._now.follower.grounded(
+                anchor
+            ).shape
+        if not is_unsure or not self._lacks_history:
+            return False
+        name = (anchor.symbol or "").rpartition(".")[2]
+        return anchor.path in self._change.paths or (
+            not self._before.file(anchor.path) and name in self._words_before
+        )
 
     def _without_twin(self, now: Followed, then: Followed) -> Followed:
         """With no history, a copy in another file can pass for the code. But the base shows that it stood there."""
@@ -242,6 +274,11 @@ class _Comparison:
     def _differs(self, path: str) -> bool:
         was, now = self._before.file(path), self._after.file(path)
         return not (was and now and was.text == now.text)
+
+    @cached_property
+    def _lacks_history(self) -> bool:
+        partial = self._after.git.line("config", "--get-regexp", r"^remote\..*\.promisor$")
+        return bool(partial or self._change.is_shallow)
 
     @cached_property
     def _folders(self) -> set[str]:

@@ -49,6 +49,15 @@ def versions_of(change: Change, before: LiveTree, notes: Sequence[Memory]) -> li
     olds = {path: old for path in files if (old := _read(before, path, at_base.get(path, Authorship())))}
     kept = {note.file for note in notes}
     gone = {content_digest(old.content): path for path, old in olds.items() if path not in kept}
+
+    def former_file(note: Memory) -> str:
+        alike = (
+            path
+            for path in gone.values()
+            if path in olds and not _is_rewritten(olds[path].content, note.content)
+        )
+        return gone.get(content_digest(note.content)) or next(alike, "")
+
     pairs: list[tuple[Memory | None, Memory | None]] = []
     for note in notes:
         if (
@@ -56,8 +65,7 @@ def versions_of(change: Change, before: LiveTree, notes: Sequence[Memory]) -> li
             and (path := note.file or "") in change.paths
             and not before.is_unfetched(path)
         ):
-            old = olds.pop(path, None) or olds.pop(gone.get(content_digest(note.content), ""), None)
-            pairs.append((old, note))
+            pairs.append((olds.pop(path, None) or olds.pop(former_file(note), None), note))
         else:
             pairs.append((note, note))
     pairs += [(old, None) for old in olds.values()]

@@ -69,8 +69,22 @@ def _status(result: CheckResult, values: Values) -> int:
         else [f.level != "notice" for f in result.findings]
     )
     has_fault = bool(result.problems or result.references or any(alarms))
+    if result.shallow and any(alarms):
+        say(
+            "This clone is shallow. If a warning is not this branch's doing, run `git fetch --unshallow`.",
+            aside=True,
+        )
     if values["strict"] or values.get("fail_on") == "changed":
-        return int(has_fault or any(anchor.state != "fresh" for anchor in result.anchors))
+        stale = [anchor for anchor in result.anchors if anchor.state != "fresh"]
+        found = {each.id for each in result.findings or [] if each.why == "edited"}
+        for each in (each for each in stale if result.findings is not None and each.id not in found):
+            say(
+                one_line(
+                    f"{each.name} is {each.state} at {_where(each)}, and this change moves or touches it."
+                ),
+                aside=True,
+            )
+        return int(has_fault or bool(stale))
     return int(values.get("fail_on") == "suspect" and has_fault)
 
 

@@ -102,3 +102,17 @@ def test_all_three_origins_are_found(bob):
     assert sorted((f["origin"], f["why"], f["path"], f["line"]) for f in findings) == [
         (origin, "edited", "shop/cart.py", 3) for origin in ("document", "shared", "store")
     ]
+
+
+@pytest.mark.parametrize(
+    ("neighbour", "expected"), [(CART, []), ("x = 1\n", [("bare", "edited", "warning")])]
+)
+def test_an_empty_file_is_followed_only_with_its_folder(ada, neighbour, expected):
+    ada.commit({"shop/__init__.py": ""})
+    ada.postil(
+        "save", "--shared", "--name", "bare", "--at", "shop/__init__.py", "--content", "Keep it empty."
+    )
+    ada.commit()
+    ada.repo.git("rm", "-qr", "shop")
+    ada.repo.commit({"store/__init__.py": "", "store/cart.py": neighbour})
+    assert ada.findings("HEAD~") == expected

@@ -99,7 +99,7 @@ def test_a_submodule_that_was_bumped_is_compared_or_fails_the_check(ada, tmp_pat
 
 @pytest.mark.parametrize("flags", [[], ["--depth=1"]])
 @pytest.mark.parametrize("is_marked", [True, False], ids=["with seen", "without"])
-@pytest.mark.parametrize("touch", ["move", "tags", "spacing", "typo"])
+@pytest.mark.parametrize("touch", ["move", "tags", "spacing", "typo", "move and typo"])
 def test_touching_a_notes_file_answers_nothing(ada, touch, is_marked, flags):
     ada.share_rounding() if is_marked else ada.commit({NOTE: UNMARKED})
     branch(ada)
@@ -107,9 +107,9 @@ def test_touching_a_notes_file_answers_nothing(ada, touch, is_marked, flags):
         "tags": ("---\n", "---\ntype: project\n"),
         "spacing": ("end. ", "end.\n"),
         "typo": ("invoice", "invocie"),
-    }.get(touch, ("", ""))
+    }.get(touch.split()[-1], ("", ""))
     ada.repo.write({NOTE: ada.read().replace(old, new, 1)})
-    if touch == "move":
+    if "move" in touch:
         ada.repo.git("mv", NOTE, ".postil/notes/totals.md")
     ada.commit(author="Bob")
     assert [each[1:] for each in warnings(checked(clone(ada, *flags)))] == [("shop/cart.py", 4)]
@@ -160,3 +160,59 @@ def test_a_linked_work_tree_with_reftable_is_stamped_by_its_own_table(repo, tmp_
     assert Snapshot(tmp_path / "linked").holds(inputs)
     repo.write({table: "1.ref\n2.ref\n"})
     assert not Snapshot(tmp_path / "linked").holds(inputs)
+
+
+@pytest.mark.parametrize("flags", ["--depth=1", "--filter=blob:none"])
+@pytest.mark.parametrize("drift", ["renamed", "moved"])
+def test_code_that_only_missing_history_could_find_is_not_passed_over(ada, drift, flags):
+    ada.share_rounding()
+    path, name = ("shop/cart.py", "sum_up") if drift == "renamed" else ("shop/basket.py", "total")
+    ada.repo.git("rm", "-q", "shop/cart.py")
+    ada.commit({path: CART.replace("total", name)})
+    ada.commit({path: CART.replace("total", name).replace("count", "number")})
+    branch(ada, {path: UNROUNDED.replace("total", name).replace("count", "number")})
+    assert warnings(checked(ada)) == [("rounding", path, 4)]
+    ci = clone(ada, flags)
+    ci.repo.git("diff", "--stat", "main")
+    (problem,) = checked(ci)["problems"]
+    assert "lacks the history" in problem["message"]
+    assert checked(ci, "HEAD", status=0)["problems"] == []
+
+
+@pytest.mark.parametrize("is_marked", [True, False], ids=["with seen", "without"])
+def test_a_line_that_shifted_on_the_base_is_not_guessed_in_a_shallow_clone(ada, is_marked):
+    ada.commit({"a.yml": "a: 1\ntimeout: 30\nb: 2\n", NOTE: "---\nat: a.yml:2\n---\nIt is `30` seconds.\n"})
+    if is_marked:
+        ada.postil("confirm", "rounding")
+        ada.commit()
+    ada.commit({"a.yml": "z: 0\na: 1\ntimeout: 30 # seconds\nb: 2\n"})
+    branch(ada, {"a.yml": "z: 0\na: 1\ntimeout: 60 # seconds\nb: 2\n"})
+    assert warnings(checked(ada)) == [("rounding", "a.yml", 3)]
+    assert "lacks the history" in checked(clone(ada, "--depth=1"))["problems"][0]["message"]
+
+
+def test_an_equal_line_that_the_base_had_does_not_stand_in_for_the_edited_one(ada):
+    config = "dev:\n  verify: true\n  a: 1\nprod:\n  verify: {}\n  b: 2\n"
+    ada.commit({"a.yml": config.format("true")})
+    ada.postil(
+        "save", "--shared", "--name", "tls", "--at", "a.yml:5", "--content", "`verify` must be `true` here."
+    )
+    ada.commit()
+    branch(ada, {"a.yml": config.format("false")})
+    assert warnings(checked(ada)) == [("tls", "a.yml", 5)]
+
+
+def test_a_folder_does_not_stand_in_for_the_file_that_had_its_name(ada):
+    ada.commit({"deploy": "migrate --dry-run\n"})
+    ada.share_rounding("deploy")
+    ada.repo.git("rm", "-q", "deploy")
+    branch(ada, {"deploy/README": "Nothing here yet.\n"})
+    assert warnings(checked(ada)) == [("rounding", "deploy", 1)]
+
+
+def test_a_failure_always_says_why(ada):
+    ada.share_rounding()
+    ada.commit({"shop/cart.py": CART.replace("count", "number")})
+    ada.repo.git("mv", "shop/cart.py", "shop/basket.py")
+    ran = ada.postil.run("check", "--diff", "HEAD", "--fail-on", "changed")
+    assert (ran.status, "rounding is changed at shop/basket.py:2" in ran.err) == (1, True)

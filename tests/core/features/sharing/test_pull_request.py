@@ -50,6 +50,7 @@ def test_a_missing_base_says_what_to_fetch_and_then_the_note_is_beside_the_chang
     assert re.match(r"::warning file=shop/cart.py,line=4,title=[^:,]*::", line)
     assert ROUNDING in line
     assert "Why: `round`" in line
+    assert "git fetch --unshallow" in ran.err
     assert not ci.postil.home.exists()
 
 
