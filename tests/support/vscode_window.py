@@ -103,11 +103,16 @@ class Window:
         self.option(text).click()
 
     def open(self, file):
-        self.keys.press("ControlOrMeta+p")
-        # By its whole path, since the search for names may not know a new file yet.
-        self.type(str(self.folder / file))
-        self.choose(file.rpartition("/")[2])
-        self.wait_for_cursor(file.rpartition("/")[2])
+        """The picker may still list a namesake that was open earlier, so it is tried until the right file is there."""
+        path = self.folder / file
+
+        def pick():
+            self.keys.press("ControlOrMeta+p")
+            # By its whole path, since the search for names may not know a new file yet.
+            self.type(str(path))
+            self.choose(path.name)
+
+        repeat(pick, until=self.group.locator(f".monaco-editor.focused[data-uri$='{quote(str(path))}']"))
 
     def wait_for_cursor(self, file_name):
         """A tab is there before its editor takes keys."""

@@ -188,7 +188,8 @@ def test_one_search_that_outlasts_the_deadline_does_not_hold_up_the_answer(posti
     repo.commit({"cart.py": f"import os\n\n{CART}"})
     answered = threading.Event()
     monkeypatch.setattr(hook, "_FOLLOWING", 1 / DEADLINE_S)
-    monkeypatch.setattr(AnchorResolver, "_place", lambda *_: answered.wait(DEADLINE_S))
+    place = AnchorResolver._place
+    monkeypatch.setattr(AnchorResolver, "_place", lambda *args: answered.wait(DEADLINE_S) and place(*args))
     try:
         assert "cart.py::Cart.total: unknown" in start(postil)
     finally:

@@ -7,6 +7,7 @@ import shutil
 import pytest
 
 from tests.support.team import CART, NOTE, ROUNDING, TOTAL, UNROUNDED
+from tests.support.waiting import let_files_settle
 
 BY_HAND = f"---\nat: {TOTAL}\ntags: [money, tax]\n---\n{ROUNDING}\n"
 FRESH = [("rounding", "fresh", "shop/cart.py", "Cart.total")]
@@ -202,9 +203,11 @@ def test_after_a_pull_only_the_files_that_changed_are_read(ada, monkeypatch):
 
     ada.commit({f".postil/notes/n{number}.md": f"Fact number {number}\n" for number in range(80)})
     bob = ada.clone("bob")
+    let_files_settle()
     assert bob.postil("list")["total"] == 80
     ada.commit({".postil/notes/n7.md": "Fact seven, corrected\n", ".postil/notes/new.md": "A new fact\n"})
     bob.repo.git("pull", "-q")
+    let_files_settle()
     read, original = [], notes.read_note
     monkeypatch.setattr(notes, "read_note", lambda file: read.append(file.path) or original(file))
     assert bob.postil.contents("query", "corrected") == ["Fact seven, corrected"]
