@@ -10,7 +10,7 @@ import pytest
 from postil_core.code.following.resolve import AnchorResolver
 from postil_server.cli import hook
 from tests.support.cli import DEADLINE_S
-from tests.support.waiting import eventually
+from tests.support.waiting import eventually, let_files_settle
 
 CART = "class Cart:\n    def total(self):\n        return sum(self.prices)\n"
 SETTINGS = {
@@ -177,6 +177,7 @@ def test_out_of_time_the_notes_come_as_unknown_and_a_later_call_places_them(post
     assert "Cart.total, line 4: fresh" in read(postil, repo.root / "cart.py", "two")
     # What was worked out is kept, and needs no time. Beside an older cache, this little may not be worth writing.
     shutil.rmtree(postil.home / "runtime")
+    let_files_settle()
     start(postil)
     monkeypatch.setattr(hook, "_FOLLOWING", 0)
     assert "Cart.total, line 4: fresh" in read(postil, repo.root / "cart.py", "three")

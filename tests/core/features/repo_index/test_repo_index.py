@@ -16,6 +16,7 @@ from postil_core.model.code_facts import Edge
 from postil_core.store.repo_facts import FactsFile
 from postil_core.store.store import Store
 from tests.support.cli import Postil
+from tests.support.waiting import let_files_settle
 
 
 @pytest.fixture(autouse=True)
@@ -127,6 +128,7 @@ async def test_a_read_follows_edits_and_otherwise_does_no_work(context, postil, 
     postil("add", "Now there is a store")
     assert await used_by_vat() == ["RATE"]
     repo.write({"tax.py": "def net(): pass\ndef vat(): return net()\n"})
+    let_files_settle()
     assert await used_by_vat() == ["net"]
     built = postil("repo", "status")["index"]["built"]
     assert await used_by_vat() == ["net"]
