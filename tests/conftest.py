@@ -4,6 +4,10 @@ import os
 import pytest
 from hypothesis import settings
 
+from postil_core.api.table import hooks
+from postil_core.base.home import Home
+from postil_core.engine.context import Context
+from postil_core.store.store import Store
 from tests.support.cli import Postil
 from tests.support.fork_server import forking_postil
 from tests.support.lsp import Client
@@ -54,6 +58,14 @@ def repo(tmp_path):
 def postil(tmp_path, repo):
     """The command, in `repo`, on a store that does not exist yet."""
     return Postil(tmp_path / "store", repo.root)
+
+
+@pytest.fixture
+async def context(postil):
+    """The same store and folder, for a test that calls the core itself."""
+    store = Store(Home(postil.home))
+    yield Context(store, hooks, postil.cwd)
+    await store.aclose()
 
 
 @pytest.fixture(scope="session")

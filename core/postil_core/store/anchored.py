@@ -64,15 +64,11 @@ async def best_of(db: Db, ids: Collection[str], limit: int) -> list[str]:
     return [id_ for (id_,) in await db.across(sql, each(ids), clock.stamp(), limit)]
 
 
-async def shown_on_code(db: Db, ids: Collection[str], *, with_secrets: bool) -> dict[str, bool]:
-    """Less the expired and the watcher's records of work; each with whether it may repeat a document's item."""
+async def shown_on_code(db: Db, ids: Collection[str], *, with_secrets: bool) -> set[str]:
+    """Less the expired and the watcher's records of work."""
     sql = (
-        "SELECT m.id, source = 'import' FROM json_each(?) e CROSS JOIN memories m ON m.id = e.value"
+        "SELECT m.id FROM json_each(?) e CROSS JOIN memories m ON m.id = e.value"
         " WHERE (expires IS NULL OR expires > ?) AND NOT (m.type = 'reference' AND source = 'watch')"
         " AND retired = 0 AND (? OR secret = 0)"
     )
-    return {
-        id_: is_imported and layer.origin != "shared"
-        for layer in (db.layers if ids else ())
-        for id_, is_imported in await layer.all(sql, each(ids), clock.stamp(), with_secrets)
-    }
+    return {id_ for (id_,) in await db.across(sql, each(ids), clock.stamp(), with_secrets)} if ids else set()

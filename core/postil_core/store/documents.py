@@ -18,6 +18,20 @@ async def read_among(layer: Db, paths: Collection[str]) -> set[str]:
     )
 
 
+async def items_and_copies_among(db: Db, ids: Collection[str]) -> list[Memory]:
+    """The documents' items, and what was imported from those documents. Other imports may be thousands."""
+    if not (ids and (layer := layer_of(db))):
+        return []
+    sql = (
+        "SELECT m.id, ifnull(json_extract(snapshot, '$.provenance.files[0]'), '')"
+        " FROM json_each(?) CROSS JOIN memories m ON m.id = value WHERE source = 'import'"
+    )
+    files = {id_: place.rpartition(":")[0] for id_, place in await db.layers[0].all(sql, each(ids))}
+    read = await read_among(layer, set(files.values()))
+    copies = await memories.by_ids(db.layers[0], [id_ for id_, file in files.items() if file in read])
+    return [*copies.values(), *(await memories.by_ids(layer, ids)).values()]
+
+
 async def current_among(layer: Db, import_ids: Collection[str]) -> set[str]:
     """Those that an import of the documents as they are now would give."""
     sql = f"SELECT target FROM links WHERE kind = 'copy' AND target IN {EACH}"

@@ -15,6 +15,7 @@ from postil_core.git.snapshot import Freshness
 from postil_core.model.memory import Memory
 from postil_core.store import anchored, memories
 from postil_core.store.db import Db
+from postil_core.store.documents import items_and_copies_among
 
 Documents = Literal["all", "decisions", "none"]
 """Whose items a caller wants on the code. Linking all to it can take seconds in a large repository."""
@@ -114,11 +115,11 @@ async def shown_among(
 ) -> tuple[set[str], dict[str, bool]]:
     """Those that this caller is shown, and for each document's item whether it is wanted on code."""
     shown = await anchored.shown_on_code(db, ids, with_secrets=not context.hides_secrets)
-    imported = await memories.by_ids(db, [id_ for id_, is_imported in shown.items() if is_imported])
-    kept = await drop_imported_duplicates(db, sorted(imported.values(), key=rank))
+    may_repeat = await items_and_copies_among(db, shown)
+    kept = await drop_imported_duplicates(db, sorted(may_repeat, key=rank))
     items = {
         memory.id: documents == "all" or (documents == "decisions" and "kind:decision" in memory.tags)
         for memory in kept
         if memory.origin == "document"
     }
-    return shown.keys() - imported.keys() | {memory.id for memory in kept}, items
+    return shown - {memory.id for memory in may_repeat} | {memory.id for memory in kept}, items

@@ -4,15 +4,11 @@ import asyncio
 
 import pytest
 
-from postil_core.api.table import hooks
-from postil_core.base.home import Home
 from postil_core.base.workers import Offload
-from postil_core.engine.context import Context
 from postil_core.features.anchors import placement_cache
 from postil_core.features.anchors.check import CheckRequest, check
 from postil_core.git import snapshot
 from postil_core.store import anchored, documents, memories
-from postil_core.store.store import Store
 from tests.support.shops import SHOPS
 from tests.support.waiting import let_files_settle
 
@@ -38,14 +34,12 @@ class Held:
 
 
 @pytest.fixture
-async def context(postil, repo, monkeypatch):
+def context(context, postil, repo, monkeypatch):
     # No look falls due by itself, however slow the machine is.
     monkeypatch.setitem(snapshot._RESTS, "when_cheap", 10**9)
     repo.commit({SHOP.file(): SHOP.text(Cart=["total"])})
     postil("save", "--content", "Amounts are cents", "--at", f"{SHOP.file()}::Cart.total")
-    context = Context(Store(Home(postil.home)), hooks, postil.cwd)
-    yield context
-    await context.store.aclose()
+    return context
 
 
 async def look(context):

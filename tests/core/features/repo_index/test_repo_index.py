@@ -4,17 +4,13 @@ from pathlib import Path
 
 import pytest
 
-from postil_core.api.table import hooks
-from postil_core.base.home import Home
 from postil_core.base.progress import no_progress
-from postil_core.engine.context import Context
 from postil_core.features.repo_index.build import update_index
 from postil_core.features.repo_index.current import current_facts
 from postil_core.features.repo_index.index import IndexJob, index_dir
 from postil_core.features.repo_index.indexing import index_work_tree
 from postil_core.model.code_facts import Edge
 from postil_core.store.repo_facts import FactsFile
-from postil_core.store.store import Store
 from tests.support.cli import Postil
 from tests.support.waiting import let_files_settle
 
@@ -92,13 +88,6 @@ def test_a_store_inside_the_work_tree_is_not_read(repo):
     postil = Postil(repo.root / "store", repo.root)
     postil("add", "--global", "Private to me")
     assert len(postil("repo", "index")["index"]["files"]) == 9
-
-
-@pytest.fixture
-async def context(postil, repo):
-    store = Store(Home(postil.home))
-    yield Context(store, hooks, repo.root)
-    await store.aclose()
 
 
 async def test_cancelling_keeps_the_earlier_index(context):

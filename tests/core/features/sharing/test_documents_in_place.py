@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 
 from postil_core.features.anchors import document_links
+from postil_core.features.anchors.notes_at import Region, notes_at
+from postil_core.store import memories
 from tests.support.team import CART, TOTAL
 from tests.support.waiting import let_files_settle
 
@@ -199,3 +201,22 @@ def test_an_item_is_linked_again_only_after_an_edit_of_a_line_with_one_of_its_wo
     assert not is_linked()
     ada.repo.write({"twin.py": CART.replace("Cart", "Basket")})
     assert is_linked()
+
+
+async def test_the_notes_of_a_file_are_listed_without_loading_those_that_were_imported(
+    shop, context, tmp_path, monkeypatch
+):
+    rows = [{"content": text, "at": TOTAL} for text in ("Prices are cents", "Tax comes after discounts")]
+    (tmp_path / "notes.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+    shop.postil("import", tmp_path / "notes.jsonl")
+    imported = {card["id"] for card in shop.postil("list")["results"] if card["origin"] == "store"}
+    await notes_at(context, Region("shop/cart.py"), "now")
+    loaded, by_ids = set(), memories.by_ids
+
+    async def recording(db, ids):
+        loaded.update(found := await by_ids(db, ids))
+        return found
+
+    monkeypatch.setattr(memories, "by_ids", recording)
+    listed = {each.id for each in await notes_at(context, Region("shop/cart.py"), "cached")}
+    assert (len(imported & listed), imported & loaded) == (2, set())
