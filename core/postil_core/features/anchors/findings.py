@@ -121,8 +121,14 @@ class _Comparison:
         return report
 
     def may_have_held(self, note: Memory) -> bool:
-        symbols = (seen.symbol for anchor in note.anchors for seen in anchor.versions if seen.symbol)
-        return any(symbol.rpartition(".")[2] in self._words_before for symbol in symbols)
+        return any(self._was_named(seen.symbol) for anchor in note.anchors for seen in anchor.versions)
+
+    def _was_named(self, symbol: str | None) -> bool:
+        """Whether the changed files held its name, which may be several words. An operator goes by its class."""
+        if not symbol:
+            return False
+        words = re.findall(r"\w+", symbol.rpartition(".")[2]) or re.findall(r"\w+", symbol)
+        return self._words_before.issuperset(words)
 
     def _of_places(
         self, note: Memory, anchors: list[Anchor], places: Sequence[Placed], earlier: list[Anchor]
@@ -223,9 +229,8 @@ class _Comparison:
             ).shape
         if not is_unsure or not self._lacks_history:
             return False
-        name = (anchor.symbol or "").rpartition(".")[2]
         return anchor.path in self._change.paths or (
-            not self._before.file(anchor.path) and name in self._words_before
+            not self._before.file(anchor.path) and self._was_named(anchor.symbol)
         )
 
     def _without_twin(self, now: Followed, then: Followed) -> Followed:

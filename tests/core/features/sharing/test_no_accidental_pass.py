@@ -216,3 +216,28 @@ def test_a_failure_always_says_why(ada):
     ada.repo.git("mv", "shop/cart.py", "shop/basket.py")
     ran = ada.postil.run("check", "--diff", "HEAD", "--fail-on", "changed")
     assert (ran.status, "rounding is changed at shop/basket.py:2" in ran.err) == (1, True)
+
+
+RUBY = "class Invoice\n  def {}(other)\n    due_on < Date.today - grace_days && other.positive?\n  end\nend\n"
+SCRIPT = (
+    "class Invoice {{\n  {}(other) {{\n    return this.dueOn < today() - grace_days && other > 0;\n  }}\n}}\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "code", "name"),
+    [("rb", RUBY, "overdue?"), ("rb", RUBY, "<<"), ("js", SCRIPT, "is$overdue")],
+    ids=["predicate", "operator", "dollar"],
+)
+def test_a_name_that_is_not_one_word_does_not_hide_that_moved_code_was_deleted(ada, suffix, code, name):
+    ada.commit({f"invoice.{suffix}": code.format(name)})
+    at = f"invoice.{suffix}::Invoice.{name}"
+    ada.postil("save", "--shared", "--name", "grace", "--at", at, "--content", "Allow for `grace_days`.")
+    ada.commit()
+    ada.repo.git("mv", f"invoice.{suffix}", f"billing.{suffix}")
+    ada.commit()
+    ada.repo.git("checkout", "-q", "-b", "work")
+    ada.commit({f"billing.{suffix}": "\n"})
+    assert ada.findings() == [("grace", "edited", "warning")]
+    ci = ada.clone("ci", "--depth=1", "--no-single-branch")
+    assert ci.postil.run("check", "--diff", "origin/main", "--fail-on", "suspect").status == 1
