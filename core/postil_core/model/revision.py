@@ -1,6 +1,6 @@
 """A change to a memory. Revisions never change, and are all that stores exchange."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from pydantic import Field
 
@@ -30,6 +30,11 @@ def revision_of(snapshot: Memory, parents: Sequence[str], actor: Actor) -> Revis
     return Revision(
         rev=snapshot.rev, memory_id=snapshot.id, parents=list(parents), snapshot=snapshot, actor=actor
     )
+
+
+def heads_of(history: Mapping[str, Revision]) -> list[Revision]:
+    followed = {parent for revision in history.values() for parent in revision.parents}
+    return [history[rev] for rev in sorted(history.keys() - followed)]
 
 
 def leading(heads: Sequence[Revision]) -> Revision:

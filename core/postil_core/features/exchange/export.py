@@ -13,12 +13,13 @@ from postil_core.base.home import GLOBAL
 from postil_core.base.json_models import Model, Request
 from postil_core.engine.context import Context
 from postil_core.features.exchange.sync.converge import by_memory
-from postil_core.features.exchange.sync.export_policy import project_records, why_withheld
+from postil_core.features.exchange.sync.project_records import project_records
 from postil_core.formats import export_markdown
 from postil_core.formats.export_row import as_row
 from postil_core.formats.records import ProjectRecord
 from postil_core.formats.text import from_folder
 from postil_core.model.memory import Memory
+from postil_core.model.privacy import why_withheld
 from postil_core.store import memories, projects, revisions
 from postil_core.store.db import Db
 
@@ -86,7 +87,7 @@ async def _rows(db: Db, batch: Sequence[Memory], project: ProjectRecord | None) 
     rows = []
     for memory in batch:
         history = histories.get(memory.id, [])
-        if memory.local_only or memory.holds_secret or why_withheld(history):
+        if why_withheld(memory, "store") or why_withheld(history, "store"):
             continue
         shown = next((revision for revision in history if revision.rev == memory.rev), None)
         if shown and shown.snapshot.content == memory.content:

@@ -12,9 +12,9 @@ from postil_core.base.secrets import redact
 from postil_core.engine.context import Context
 from postil_core.engine.lookup import SHORTEST_PREFIX
 from postil_core.features.exchange.sync.converge import by_memory
-from postil_core.features.exchange.sync.join import History, ancestry, bases, heads_of, id_from, joins
+from postil_core.features.exchange.sync.join import History, ancestry, bases, id_from, joins
 from postil_core.model.memory import Source, content_digest
-from postil_core.model.revision import Revision, leading
+from postil_core.model.revision import Revision, heads_of, leading
 from postil_core.store import revisions, sync
 from postil_core.store.db import Db
 

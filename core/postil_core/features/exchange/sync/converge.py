@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from postil_core.base import limits
-from postil_core.features.exchange.sync.export_policy import is_suspect, why_withheld
-from postil_core.features.exchange.sync.join import derived, heads_of, id_from, joins
+from postil_core.features.exchange.sync.join import derived, id_from, joins
 from postil_core.model.anchor import Anchor
 from postil_core.model.memory import TRUST, Memory, content_digest
-from postil_core.model.revision import Revision
+from postil_core.model.privacy import has_secret, why_withheld
+from postil_core.model.revision import Revision, heads_of
 from postil_core.store import revisions, sync
 from postil_core.store.db import Db
 
@@ -21,7 +21,7 @@ async def converge(db: Db) -> None:
     ]
     held_back = await revisions.held_among(db, forked)
     for revision in joined:
-        if held_back.intersection(revision.parents) and is_suspect(revision):
+        if held_back.intersection(revision.parents) and has_secret(revision):
             held_back.add(revision.rev)
     await revisions.receive(db, joined, held_back)
 
@@ -41,7 +41,7 @@ def _without_twins(namesakes: Sequence[Memory], histories: dict[str, list[Revisi
         history = histories[memory.id]
         heads = heads_of({revision.rev: revision for revision in history})
         # A survivor that stays here would leave the other machines with neither.
-        if len(heads) == 1 and not why_withheld(history):
+        if len(heads) == 1 and not why_withheld(history, "store"):
             twins.setdefault(content_digest(memory.content), []).append(heads[0])
     return [revision for heads in twins.values() if len(heads) > 1 for revision in _folded(heads)]
 

@@ -13,11 +13,11 @@ from postil_core.engine.writing.proposing import propose
 from postil_core.engine.writing.writer import Writer, writing
 from postil_core.features.exchange.sync.ambiguities import pending
 from postil_core.features.exchange.sync.converge import by_memory, converge
-from postil_core.features.exchange.sync.export_policy import is_suspect
 from postil_core.features.exchange.sync.join import id_from
 from postil_core.features.exchange.sync.same_projects import learn_projects
 from postil_core.formats.records import ProjectRecord, Purge
 from postil_core.model.memory import Memory
+from postil_core.model.privacy import has_secret
 from postil_core.model.revision import Revision, leading
 from postil_core.model.run import Run
 from postil_core.store import memories, projects, revisions, sync, workflow_runs
@@ -72,7 +72,7 @@ class Intake:
         news = await revisions.unknown(db, wanted if self.keeps_trust else list(map(_lowered, wanted)))
         if not news:
             return
-        held = {revision.rev for revision in news if is_suspect(revision)}
+        held = {revision.rev for revision in news if has_secret(revision)}
         async with writing(self.context) as writer:
             await self._store(writer, await revisions.unknown(writer.db, news), held)
         await locks.let_others_write()

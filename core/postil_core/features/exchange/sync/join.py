@@ -12,7 +12,7 @@ from typing import Any
 
 from postil_core.base import limits
 from postil_core.model.memory import Memory, content_digest
-from postil_core.model.revision import Revision, leading
+from postil_core.model.revision import Revision, heads_of, leading
 
 History = Mapping[str, Revision]
 
@@ -31,11 +31,6 @@ def joins(history: Sequence[Revision]) -> list[Revision]:
     ):
         known[joined.rev] = joined
     return list(known.values())[len(history) :]
-
-
-def heads_of(history: History) -> list[Revision]:
-    followed = {parent for revision in history.values() for parent in revision.parents}
-    return [history[rev] for rev in sorted(history.keys() - followed)]
 
 
 def ancestry(head: Revision, history: History) -> set[str]:

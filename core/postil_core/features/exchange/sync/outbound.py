@@ -12,14 +12,15 @@ from postil_core.engine.memory_md.folder import MEMORY_MD, version_of
 from postil_core.engine.writing.writer import writing
 from postil_core.features.exchange.sync import layout, pages
 from postil_core.features.exchange.sync.converge import by_memory
-from postil_core.features.exchange.sync.export_policy import Withheld, project_records, why_withheld
 from postil_core.features.exchange.sync.layout import Page, SyncPayload
 from postil_core.features.exchange.sync.outline import places
+from postil_core.features.exchange.sync.project_records import project_records
 from postil_core.features.exchange.sync.shared_artifacts import artifacts_here, with_scope
 from postil_core.features.workflows.artifacts.catalog import TROUBLE, ArtifactCatalog
 from postil_core.features.workflows.artifacts.manifest import locate
 from postil_core.formats.memory_md.document import SHORT_ID_CHARS
 from postil_core.formats.records import Purge
+from postil_core.model.privacy import Withheld, why_withheld
 from postil_core.model.revision import Revision
 from postil_core.model.run import Run
 from postil_core.store import memories, projects, revisions, sync, workflow_runs
@@ -52,7 +53,8 @@ class Outbound:
         for id_, history in by_memory(await revisions.history(self.db, ids)).items():
             if any(aliases.get(r.snapshot.scope, r.snapshot.scope) not in self.scopes for r in history):
                 continue
-            if reason := why_withheld(history, {r.rev for r in history if layout.path_of(r) in there}):
+            already_out = {r.rev for r in history if layout.path_of(r) in there}
+            if reason := why_withheld(history, "store", already_out=already_out):
                 self.withheld[reason] += 1
                 continue
             records += history

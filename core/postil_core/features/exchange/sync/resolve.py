@@ -10,11 +10,11 @@ from postil_core.engine.context import Context
 from postil_core.engine.lookup import SHORTEST_PREFIX
 from postil_core.engine.writing.writer import Writer, writing
 from postil_core.features.exchange.sync.ambiguities import Fork, ShowRequest, not_found, pending, with_id
-from postil_core.features.exchange.sync.export_policy import is_suspect
 from postil_core.features.exchange.sync.join import id_from
 from postil_core.model.admit import admit
 from postil_core.model.memory import Memory, new_id
 from postil_core.model.policy import Policy
+from postil_core.model.privacy import has_secret
 from postil_core.model.revision import Revision, leading, revision_of
 from postil_core.model.write_result import WriteResult, outcome
 from postil_core.store import revisions
@@ -69,7 +69,7 @@ async def settle_fork(writer: Writer, fork: Fork, keep: str | None, content: str
     gone = await revisions.purged_among(db, [each.memory_id for each in made])
     # A side that was held back keeps its text, and stays held back until someone accepts it.
     is_held = any(side.rev in held for side in fork.sides)
-    suspects = {each.rev for each in made if is_held and is_suspect(each)}
+    suspects = {each.rev for each in made if is_held and has_secret(each)}
     await revisions.append(db, [each for each in made if each.memory_id not in gone], held=suspects)
     return outcome("retired" if kept.retired else "updated", revisions.as_seen_here(made[0], suspects, {}))
 
