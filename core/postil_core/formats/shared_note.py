@@ -22,6 +22,7 @@ _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _CONFLICT = re.compile(r"(?m)^(?:<{7}|>{7})(?: |$)")
 # What YAML reads as the same text without quotes, in a [list] too.
 _PLAIN = re.compile(r"[\w./][\w./:+@ -]*(?<![: ])")
+_OVERLOAD = re.compile(r"::(?:<.{0,300}?>::|[^,;()]*\((?:[^()]|\([^()]*\))*\))")
 
 Value = str | Sequence[str] | None
 
@@ -62,15 +63,24 @@ class SharedNote:
     def text(self, key: str) -> str:
         return " ".join(node.value.strip() for node in self._scalars(key))
 
-    def texts(self, key: str) -> list[str]:
+    def texts(self, key: str, kept_whole: re.Pattern[str] | None = None) -> list[str]:
         """A list, or one text with commas between its entries."""
         values = [node.value.strip() for node in self._scalars(key)]
         is_list = key in self.fields and isinstance(self.fields[key].value, yaml.SequenceNode)
-        return values if is_list or not values else Fields({key: values[0]}).texts(key)
+        if is_list or not values:
+            return values
+        text = (
+            kept_whole.sub(lambda found: found[0].replace(",", "\0"), values[0]) if kept_whole else values[0]
+        )
+        return [each.replace("\0", ",") for each in Fields({key: text}).texts(key)]
 
     @property
     def places(self) -> list[TypedPlace]:
-        typed = self.texts("at")
+        typed: list[str] = []
+        # In a [list], YAML itself parts `pay(String, int)` at its comma.
+        for each in self.texts("at", kept_whole=_OVERLOAD):
+            is_open = typed and "::" in typed[-1] and _is_open(typed[-1].partition("::")[2])
+            typed[-1:] = [f"{typed[-1]}, {each}"] if is_open else [*typed[-1:], each]
         if len(typed) > _MOST_PLACES:
             raise NoteError(self.line_of("at"), f"`at` has more places than the limit of {_MOST_PLACES}.")
         places = [split_place(each.strip("`").replace("\\", "/")) for each in typed]
@@ -168,6 +178,11 @@ def parse_note(text: str) -> SharedNote:
         if name in KEYS:
             fields[name] = _Field(key, value)
     return SharedNote(lines, start + 1, end + 1, fields)
+
+
+def _is_open(symbol: str) -> bool:
+    is_of_impl = symbol.startswith("<") and ">::" not in symbol
+    return is_of_impl or symbol.count("(") > symbol.count(")")
 
 
 def _refuse_conflict(text: str) -> None:

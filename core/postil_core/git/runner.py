@@ -13,6 +13,7 @@ from postil_core.git.untrusted import start_git
 from postil_core.git.version import refuse_old_git
 
 _BAD_USAGE = 129
+_WHOLE_ID_CHARS = (40, 64)
 _COMMIT = re.compile(r"[0-9a-f]{7,64}")
 
 
@@ -84,7 +85,9 @@ class Git:
     def stored_commit(self, commit: str | None) -> str | None:
         """For an id from an anchor, which may have come from anywhere. None if this clone does not have it."""
         if commit and commit not in self._stored and _COMMIT.fullmatch(commit):
-            self._stored[commit] = self.commit(commit)
+            # Thousands of notes may each have a commit of their own, and this starts no process for each.
+            is_here = len(commit) in _WHOLE_ID_CHARS and self.object(commit, "commit") is not None
+            self._stored[commit] = commit if is_here else self.commit(commit)
         return self._stored.get(commit or "")
 
     def commit_before(self, time: str) -> str | None:

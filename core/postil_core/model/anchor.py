@@ -6,6 +6,7 @@ from pydantic import BeforeValidator, Field
 from pydantic.json_schema import SkipJsonSchema
 
 from postil_core.base.json_models import Model, Request, Stored
+from postil_core.model.marks import NO_MARK
 
 AnchorState = Literal["fresh", "changed", "detached", "unknown"]
 
@@ -22,6 +23,10 @@ class Shape(Stored):
     signature: str = ""
     kind: str = ""
     repeated: bool = False
+    # An anchor of 0.2.0 has none of the rest, and must be written back as it was read.
+    exact: str = Field("", exclude_if=lambda value: not value)
+    owner: str = Field("", exclude_if=lambda value: not value)
+    surroundings: str = Field("", exclude_if=lambda value: not value)
 
 
 class Sighting(Stored):
@@ -41,11 +46,14 @@ class Written(Model):
     """What a shared note says of one of its places, and what git says of the note."""
 
     note: str
-    seen: list[str] = Field([])
-    """The marks of all its places."""
+    spelling: str = ""
+    """The symbol as it is written, if that names one overload."""
     own_mark: str = ""
+    other_places: list[str] = Field([])
+    other_marks: list[str] = Field([])
+    """In step with the other places, where the marks do not say whose they are."""
     is_unseen: bool = False
-    """Whether marks are missing, as in a note that was written by hand."""
+    """Whether its mark is missing, as in a note that was written by hand."""
     commit: str | None = None
     is_committed: bool = True
     base: str | None = None
@@ -66,6 +74,12 @@ class Anchor(Sighting):
     def versions(self) -> list[Sighting]:
         """Newest first."""
         return [*reversed(self.confirmed), self]
+
+    @property
+    def is_on_code(self) -> bool:
+        """Then a folder that takes its file's name is not what it is on."""
+        is_marked = self.written and self.written.own_mark not in ("", NO_MARK)
+        return bool(self.shape or self.symbol or self.line or is_marked)
 
     def with_written(self, **fields: Any) -> "Anchor":
         return self.model_copy(update={"written": self.written and self.written.model_copy(update=fields)})

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
-from textwrap import dedent
 from typing import NamedTuple
 
 from postil_core.base.errors import PostilError, RefusedError
@@ -77,16 +76,6 @@ class Change(NamedTuple):
             yield before, after
 
 
-def is_reformatted(before: Spot, after: Spot) -> bool:
-    """Whether the two differ at most in blank lines, trailing space and their indentation as a whole."""
-    if not (before.file.text and after.file.text):
-        return before.file.data == after.file.data
-    old, new = (
-        [line.rstrip() for line in dedent(spot.code).split("\n") if line.strip()] for spot in (before, after)
-    )
-    return old == new
-
-
 def first_difference(before: Spot | None, after: Spot) -> int:
     """The first line of the code that differs, or its last if only its end was taken off."""
     (first, last), pairs = (
@@ -155,7 +144,7 @@ class _TreeBefore(LiveTree):
         if not change.paths.get(path, True):
             return None
         if path in change.texts_before:
-            return self.shared(path, as_bytes(change.texts_before[path], self._saved(path) or b""))
+            return self.shared(path, as_bytes(change.texts_before[path], self._saved(path) or b""), b"")
         if not (file := self.committed(change.base or "HEAD", path)):
             self._unfetched.add(path)
         return file

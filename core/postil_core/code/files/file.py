@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from postil_core.base.files import decode_text, is_binary
 from postil_core.base.limits import PARSED_SOURCE_BYTES
 from postil_core.code.parsing.languages import SYMBOLS_ONLY, language_for
+from postil_core.model.place import bare_symbol
 
 if TYPE_CHECKING:
     from postil_core.code.parsing.definitions import Definition
@@ -23,10 +24,12 @@ _WORD = re.compile(r"\w+")
 class File:
     path: str
     data: bytes = field(repr=False)
+    rest: bytes = b""
+    """For a file that is too large to keep whole, a hash of all that follows `data`."""
 
     @cached_property
     def digest(self) -> str:
-        return blake2b(self.data, digest_size=8).hexdigest()
+        return blake2b(self.data + self.rest, digest_size=8).hexdigest()
 
     @cached_property
     def text(self) -> str:
@@ -60,14 +63,39 @@ class File:
 
         return tokenize_text(self.text)
 
+    @cached_property
+    def code(self) -> "Source | None":
+        """Its source, unless its lines are compared as text."""
+        return None if language_for(self.path) in SYMBOLS_ONLY else self.source
+
     @property
     def tokens(self) -> "Tokens":
-        is_text = language_for(self.path) in SYMBOLS_ONLY
-        return self.source.tokens if not is_text and self.source else self.text_tokens
+        return self.code.tokens if self.code else self.text_tokens
+
+    def defined_on(self, first: int, last: int) -> "Definition | None":
+        """The definition that is just these lines, or whose name stands on this one."""
+        return next((d for d in self._by_line.get(first, []) if last in (d.line, d.last_line)), None)
+
+    @cached_property
+    def _by_line(self) -> "dict[int, list[Definition]]":
+        found: dict[int, list[Definition]] = {}
+        for definition in self.definitions:
+            for line in {definition.first_line, definition.line}:
+                found.setdefault(line, []).append(definition)
+        return found
 
     def named(self, written: str) -> "list[Definition]":
-        """By qualified name, or else by how that ends. `Cart::total`, `Cart#total` and `total()` will do."""
-        symbol = _SEPARATOR.sub(".", written.strip().removesuffix("()"))
+        """By qualified name, or else by how that ends. `Cart::total`, `Cart#total` and `total()` will do.
+
+        With its parameters' types or its `impl`, it is one of several namesakes.
+        """
+        if written not in self.by_symbol and (bare := bare_symbol(written)) != written:
+            from postil_core.code.parsing.overloads import spelled
+
+            namesakes = self.named(bare)
+            is_any = written.strip().endswith("()") and not written.lstrip().startswith("<")
+            return spelled(written, namesakes) or (namesakes if is_any else [])
+        symbol = _SEPARATOR.sub(".", written.strip())
         exact = self.by_symbol.get(written) or self.by_symbol.get(symbol)
         found = exact or [each for each in self.definitions if f".{each.symbol}".endswith(f".{symbol}")]
         return [each for each in found if each.kind != "field"] or found
@@ -77,12 +105,11 @@ class File:
 
 
 class Spot(NamedTuple):
-    """A definition, or else some lines, or else the whole file. `digest` is that of the lines."""
+    """A definition, or else some lines, or else the whole file."""
 
     file: File
     definition: "Definition | None" = None
     lines: tuple[int, int] | None = None
-    digest: str = ""
 
     @property
     def span(self) -> tuple[int, int]:

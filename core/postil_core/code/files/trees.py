@@ -4,6 +4,7 @@ import os
 import stat
 from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache
+from hashlib import file_digest, sha256
 from pathlib import Path
 from typing import Protocol, Self
 
@@ -14,7 +15,7 @@ from postil_core.git.runner import Git
 from postil_core.git.snapshot import HEAD, INDEX, Snapshot
 from postil_core.git.status import PLAINLY
 
-# Of a larger file only the start is read, which is enough to know it again.
+# Of a larger file only the start is kept, which is enough to know it again.
 _READ_BYTES = 16 * 1024 * 1024
 _FILES_KEPT = 256
 # The anchors of one long file may come in several jobs, and it is parsed for the first alone.
@@ -35,6 +36,7 @@ class LiveTree:
         self.git = Git(self.root)
         self.snapshot = Snapshot(self.root)
         self._unfetched: set[str] = set()
+        self._tracked: dict[str, bool] = {}
         self._submodules: dict[str, LiveTree] = {}
         self._read = lru_cache(_FILES_KEPT)(self._read_file)
         # Equal contents are one object, and so are parsed once, however many commits hold them.
@@ -83,6 +85,14 @@ class LiveTree:
     def untracked(self) -> list[str]:
         return self.git.paths("ls-files", "--others", "--exclude-standard") or []
 
+    def is_tracked(self, path: str) -> bool:
+        """Whether the next commit would have it. Outside git, every file counts."""
+        if path not in self._tracked:
+            self._tracked[path] = self.git.paths("ls-files", "--cached", "--", path) != [] or any(
+                map(self.submodule, folders_of([path]))
+            )
+        return self._tracked[path]
+
     @cached_property
     def paths(self) -> list[str]:
         """Every file that is not ignored, and not outside a sparse checkout: a search must not read those."""
@@ -115,27 +125,28 @@ class LiveTree:
         data = self._saved(path)
         if path in self.buffers:
             data = as_bytes(self.buffers[path], data or b"")
-        return None if data is None else self.shared(path, data)
+        return None if data is None else self.shared(path, data[:_READ_BYTES], data[_READ_BYTES:])
 
     def _read_committed(self, commit: str, path: str) -> File | None:
         if not is_inside(path):
             return None
         if (data := self.git.read(commit, path)) is not None:
-            return self.shared(path, data[:_READ_BYTES])
+            return self.shared(path, data[:_READ_BYTES], _hash_of(data[_READ_BYTES:]))
         for folder in sorted(folders_of([path])):
             if (inner := self.submodule(folder)) and (
                 its := self.git.line("rev-parse", f"{commit}:./{folder}")
             ):
                 file = inner.committed(its, path[len(folder) + 1 :])
-                return file and self.shared(path, file.data)
+                return file and self.shared(path, file.data, file.rest)
         return None
 
     def _saved(self, path: str) -> bytes | None:
+        """Past the start of a large file, a hash stands for the rest."""
         if not self.snapshot.stamp(path):
             data = self.git.object(blob, "blob") if (blob := self.outside_checkout.get(path)) else None
             if blob and data is None:
                 self._unfetched.add(path)
-            return data and data[:_READ_BYTES]
+            return data and data[:_READ_BYTES] + _hash_of(data[_READ_BYTES:])
         try:
             # Neither an imported anchor nor a symbolic link may lead out of the project.
             target = os.path.realpath(f"{self._prefix}{path}")
@@ -144,7 +155,10 @@ class LiveTree:
             if not stat.S_ISREG((found := os.stat(target)).st_mode):  # noqa: PTH116 - a Path costs more than the reading
                 return None
             with open(target, "rb") as opened:  # noqa: PTH123
-                return opened.read(min(_READ_BYTES, found.st_size))
+                start = opened.read(min(_READ_BYTES, found.st_size))
+                return start + (
+                    file_digest(opened, "sha256").digest() if found.st_size > _READ_BYTES else b""
+                )
         except (OSError, ValueError, RuntimeError):
             return None
 
@@ -156,6 +170,10 @@ class CommitTree:
 
     def file(self, path: str) -> File | None:
         return self._work.committed(self.commit, path)
+
+
+def _hash_of(rest: bytes) -> bytes:
+    return rest and sha256(rest).digest()
 
 
 def folders_of(paths: Iterable[str]) -> set[str]:

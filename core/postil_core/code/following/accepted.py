@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from postil_core.code.files.file import Spot
 from postil_core.code.files.trees import CommitTree, LiveTree, Tree
-from postil_core.code.following.follow import in_place, is_same
+from postil_core.code.following.follow import in_place, is_same, spot_of
 from postil_core.code.following.snapshot import shown_code
 from postil_core.model.anchor import Anchor, Sighting
 
@@ -40,11 +40,8 @@ def code_of(tree: LiveTree, seen: Sighting) -> str | None:
         return seen.code
     for version in _trees_that_may_have(tree, seen):
         if (file := version.file(seen.path)) and file.digest == seen.shape.file_digest:
-            definition = next(
-                (d for d in file.by_symbol.get(seen.symbol or "", []) if d.line == seen.line), None
-            )
             lines = (seen.line, seen.last_line) if seen.line and seen.last_line else None
-            return shown_code(Spot(file, definition, lines))
+            return shown_code(spot_of(seen, file) or Spot(file, lines=lines))
         if (spot := in_place(seen, version)) and is_same(seen, spot):
             return shown_code(spot)
     return None

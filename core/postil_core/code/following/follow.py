@@ -1,6 +1,6 @@
 """Finding where the code of an anchor is now, and whether it is still the same."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from datetime import datetime
 from functools import cache
@@ -12,12 +12,15 @@ from postil_core.code.files.file import File, Spot
 from postil_core.code.files.trees import CommitTree, LiveTree, Tree
 from postil_core.code.following import passages, symbol_shapes, symbols, whole_files
 from postil_core.code.following.basis import Basis, Reach
+from postil_core.code.following.exact_digests import exact_digest
+from postil_core.code.following.line_history import is_untouched
 from postil_core.code.following.tree_diff import Search, TreeDiff
 from postil_core.code.parsing.languages import language_for, missing_grammars
 from postil_core.model.anchor import Anchor, Location, Shape, Sighting, Written
 
 # How many renames and moves of one piece of code are followed through history.
 _MAX_HOPS = 12
+_LINE_STEPS, _LATER_COMMITS = 30, 3
 UNCOMMITTED = "uncommitted"
 
 
@@ -46,12 +49,13 @@ class Follower:
         self._touched_since = cache(tree.git.touched_since)
         self._baselines: dict[str, tuple[Sighting | None, Basis]] = {}
         self._recent = cache(self._find_recent)
+        self._as_seen = cache(self._find_as_seen)
 
     def follow(self, anchor: Anchor, basis: Basis | None = None) -> Followed:
         """The answer depends on the files and their history alone. `basis` is told on which of them."""
         basis = basis or Basis()
         anchor = self.grounded(anchor, basis)
-        versions = anchor.versions
+        versions = [self._with_exact_shape(seen, basis) for seen in anchor.versions]
         basis.add(Reach.FILES, *(seen.path for seen in versions))
         lacks_grammar = versions[0].symbol and language_for(versions[0].path) in missing_grammars()
         if lacks_grammar or self.tree.is_unfetched(versions[0].path):
@@ -117,7 +121,7 @@ class Follower:
             if file := next(filter(None, map(self.tree.file, filter(matches, self.tree.paths))), None):
                 return Followed(fresh, Spot(file))
             return Followed(fresh) if any(map(matches, self.tree.outside_checkout)) else _detached(anchor)
-        if self.tree.is_folder(anchor.path):
+        if not anchor.is_on_code and self.tree.is_folder(anchor.path):
             return Followed(Location(state="fresh", path=anchor.path))
         if anchor.written:
             return self._without_baseline(anchor, anchor.written)
@@ -130,16 +134,18 @@ class Follower:
 
     def _without_baseline(self, anchor: Anchor, written: Written) -> Followed:
         """With a mark that nothing matches, the code has changed. With none, nobody can tell."""
-        from postil_core.code.following.written import place_of, spots_named
+        from postil_core.code.following.written import changed_in_place
 
-        for spot in spots_named(self.tree, place_of(anchor)):
+        if spot := changed_in_place(self.tree, anchor):
             location = location_of(spot, is_fresh=False)
             location.state = "changed" if written.own_mark else "unknown"
             return Followed(location, spot)
         return _detached(anchor)
 
     def _find_in_place(self, seen: Sighting, shape: Shape, basis: Basis) -> Spot | None:
-        spot = _in_place(seen, shape, self.tree)
+        if seen.line and not seen.symbol:
+            return self._follow_lines(seen, shape, basis)
+        spot = self._in_place(seen, shape, self.tree)
         if (
             spot
             and spot.definition
@@ -147,9 +153,62 @@ class Follower:
             and symbols.is_rewritten(shape, spot.definition)
         ):
             moved = self._compare_ends(seen, shape, basis)
-            if moved and is_same(seen, moved):
+            # A copy that git does not know may be a backup, which no commit will have.
+            if moved and is_same(seen, moved) and self.tree.is_tracked(moved.file.path):
                 return moved
         return spot
+
+    def _follow_lines(self, seen: Sighting, shape: Shape, basis: Basis) -> Spot | None:
+        """Through each commit that changed their file, as far as those are few; and else from end to end."""
+        now = self.tree.file(seen.path)
+        if not now or now.digest == shape.file_digest or not (then := self.file_as_seen(seen, basis)):
+            return self._in_place(seen, shape, self.tree)
+        if is_untouched(then[0], (seen.line or 1, seen.last_line or 1), now):
+            return self._in_place(seen, shape, self.tree)
+        basis.add(Reach.HISTORY)
+        steps, latest = self.steps(then[1], seen.path) if then[1] != self.tree.head else [], (seen, shape)
+        for _, commit in steps if len(steps) <= _LINE_STEPS else ():
+            if not (spot := self._in_place(*latest, CommitTree(self.tree, commit))):
+                return self._in_place(seen, shape, self.tree)
+            if spot.file is now:
+                return spot
+            latest = _sighted(spot, commit)
+        return self._in_place(*latest, self.tree) or (
+            self._in_place(seen, shape, self.tree) if steps else None
+        )
+
+    def file_as_seen(self, seen: Sighting, basis: Basis | None = None) -> tuple[File, str] | None:
+        """The very file that was seen, if git has it, with its commit."""
+        found = self._as_seen(seen.commit, seen.path, seen.shape.file_digest) if seen.shape else None
+        if basis and not (found and found[1] == seen.commit):
+            self._rest_on_history(seen, basis)
+        return found
+
+    def _find_as_seen(self, commit: str | None, path: str, digest: str) -> tuple[File, str] | None:
+        """Work that was not committed when it was seen usually was soon after."""
+
+        def commits(first: str) -> Iterator[str]:
+            yield first
+            yield from (later for _, later in self.steps(first, path)[:_LATER_COMMITS])
+
+        for each in commits(first) if (first := self._stored_commit(commit)) else ():
+            if (file := self.tree.committed(each, path)) and file.digest == digest:
+                return file, each
+        return None
+
+    def _with_exact_shape(self, seen: Sighting, basis: Basis) -> Sighting:
+        """An anchor of 0.2.0 has no exact digest. Where git has its file, that gives one."""
+        if not seen.shape or seen.shape.exact or not (then := self.file_as_seen(seen, basis)):
+            return seen
+        spot = spot_of(seen, then[0])
+        return seen.model_copy(update={"shape": _sighted(spot, None)[1]}) if spot else seen
+
+    def _in_place(self, seen: Sighting, shape: Shape, tree: Tree) -> Spot | None:
+        file = tree.file(seen.path)
+        if file and seen.line and not seen.symbol and file.digest != shape.file_digest:
+            then = self.file_as_seen(seen)
+            return passages.in_place(seen, shape, file, then and then[0])
+        return in_place(seen, tree)
 
     def _find_anywhere(self, seen: Sighting, shape: Shape, basis: Basis) -> Spot | None:
         replayed, deleted_in = self._replay_history(seen, shape, basis)
@@ -170,25 +229,25 @@ class Follower:
             present, absent = -1, len(steps)
             while absent - present > 1:
                 middle = (present + absent) // 2
-                if spot := _in_place(seen, shape, CommitTree(self.tree, steps[middle][1])):
+                if spot := self._in_place(seen, shape, CommitTree(self.tree, steps[middle][1])):
                     present, (seen, shape) = middle, _sighted(spot, steps[middle][1])
                 else:
                     absent = middle
             parent, base = steps[absent] if absent < len(steps) else (self.tree.head, None)
-            if not parent or not _in_place(seen, shape, CommitTree(self.tree, parent)):
+            if not parent or not self._in_place(seen, shape, CommitTree(self.tree, parent)):
                 break
             spot = self._take_step(seen, shape, self._change(parent, base), basis)
             if not spot or not base:
                 return spot, None if spot else base or UNCOMMITTED
             seen, shape = _sighted(spot, base)
             basis.add(Reach.HISTORY, seen.path)
-            if spot := _in_place(seen, shape, self.tree):
+            if spot := self._in_place(seen, shape, self.tree):
                 return spot, None
         return None, None
 
     def _take_step(self, seen: Sighting, shape: Shape, change: TreeDiff, basis: Basis) -> Spot | None:
         # Lines that drift a little at a time are known by their last version, and not by their first.
-        if spot := _in_place(seen, shape, change.after):
+        if spot := self._in_place(seen, shape, change.after):
             return spot
         # A plain rename needs no look at any other file.
         at_home = self._compare(seen, shape, replace(change, paths=[])).spot if seen.symbol else None
@@ -233,7 +292,7 @@ class Follower:
         if (commit := self._stored_commit(seen.commit)) or not (seen.commit and seen.seen):
             return commit
         commit = self._commit_before(seen.seen)
-        return commit if commit and _in_place(seen, shape, CommitTree(self.tree, commit)) else None
+        return commit if commit and self._in_place(seen, shape, CommitTree(self.tree, commit)) else None
 
     def _find_change(self, before: str | None, after: str | None) -> TreeDiff:
         """From one commit to another, or to the work tree."""
@@ -263,14 +322,26 @@ def sighting_of(spot: Spot, commit: str | None) -> Sighting:
 def is_same(seen: Sighting, spot: Spot) -> bool:
     if seen.shape is None:
         return False
-    if spot.definition:
-        return symbol_shapes.is_same(seen, seen.shape, spot.definition)
-    return seen.shape.digest == (spot.digest if spot.lines else whole_files.digest(spot.file))
+    if spot.definition and not symbol_shapes.is_same(seen, seen.shape, spot.definition):
+        return False
+    if seen.shape.exact:
+        return seen.shape.exact == exact_digest(spot)
+    if spot.lines:
+        return seen.shape.digest == passages.digest(seen.shape, spot.file, *spot.lines)
+    return bool(spot.definition) or seen.shape.digest == whole_files.digest(spot.file)
+
+
+def spot_of(seen: Sighting, file: File) -> Spot | None:
+    """In the very file that was seen."""
+    if not seen.symbol:
+        return Spot(file, lines=(seen.line, seen.last_line or seen.line) if seen.line else None)
+    return next((Spot(file, d) for d in file.by_symbol.get(seen.symbol, []) if d.line == seen.line), None)
 
 
 def in_place(seen: Sighting, tree: Tree) -> Spot | None:
     """The code in its own file, under its own name."""
-    return _in_place(seen, seen.shape, tree) if seen.shape else None
+    file = tree.file(seen.path)
+    return _matcher(seen).in_place(seen, seen.shape, file) if file and seen.shape else None
 
 
 def location_of(spot: Spot, *, is_fresh: bool) -> Location:
@@ -304,11 +375,6 @@ def _sighted(spot: Spot, commit: str | None) -> tuple[Sighting, Shape]:
         path=at.path, symbol=at.symbol, line=at.line, last_line=at.last_line, commit=commit, shape=shape
     )
     return seen, shape
-
-
-def _in_place(seen: Sighting, shape: Shape, tree: Tree) -> Spot | None:
-    file = tree.file(seen.path)
-    return _matcher(seen).in_place(seen, shape, file) if file else None
 
 
 def _matcher(seen: Sighting) -> _Matcher:

@@ -1,12 +1,16 @@
-"""Recognising a range of lines, by its content and by what stands before and after it."""
+"""Finding a range of lines again: by the history of its file, or else by its content and its surroundings."""
 
 import heapq
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from postil_core.code.files.file import File, Spot
+from postil_core.code.following.blocks import Block, blocks_of, surroundings
+from postil_core.code.following.exact_digests import cuts_a_string, exact_digest
+from postil_core.code.following.line_history import Span, Trace, trace
 from postil_core.code.following.sketch import MAX_TOKENS, label, mark, pack, shortened, similarity, unpack
 from postil_core.code.following.tree_diff import Search, TreeDiff
 from postil_core.code.parsing.tokens import digest_of
@@ -16,7 +20,8 @@ _CONTEXT_TOKENS = 24
 _EDGES_TRIED = 6
 _TWINS_KEPT = 50
 # As a shape's signature: its tokens may be part of other lines, but no other lines are just these.
-_ALONE = "alone"
+_ALONE, _ALONE_UNDER_OWNER = "alone", "alone under its owner"
+_SURROUNDINGS_KEPT = 4
 # Fewer tokens than this may well stand somewhere else by chance.
 _DISTINCTIVE_TOKENS = 8
 # The brackets that tokens add belong to operations, which a range of lines may cut through.
@@ -34,6 +39,12 @@ class _Stream(NamedTuple):
     def is_whole(self, start: int, end: int) -> bool:
         return self.starts_line(start) and self.starts_line(end)
 
+    def on_lines(self, first: int, last: int) -> tuple[int, int]:
+        return bisect_left(self.lines, first), bisect_right(self.lines, last)
+
+    def span(self, start: int, end: int) -> Span:
+        return self.lines[start], self.lines[end - 1]
+
     def around(self, start: int, end: int) -> tuple[str, str]:
         return self.sketch[max(start - _CONTEXT_TOKENS, 0) : start], self.sketch[end : end + _CONTEXT_TOKENS]
 
@@ -50,17 +61,22 @@ class _Fit(NamedTuple):
 
 
 def shape_of(file: File, first: int, last: int) -> Shape:
-    """Lines that hold only comments are anchored as text."""
-    for kind in ("code", "text"):
+    """Lines that hold only comments, or a part of a string, are anchored as text."""
+    is_cut = file.code and cuts_a_string(file.code.exact_tokens, first, last)
+    for kind in ("text",) if is_cut else ("code", "text"):
         stream = _stream(file, kind)
-        start, end = bisect_left(stream.lines, first), bisect_right(stream.lines, last)
+        start, end = stream.on_lines(first, last)
         if start < end:
             break
-    body = stream.sketch[start:end]
+    body, blocks = stream.sketch[start:end], blocks_of(file)
     copies = (
         at for at in _copies(stream.sketch, body) if at != start and stream.is_whole(at, at + len(body))
     )
     twins = heapq.nsmallest(_TWINS_KEPT, copies, key=lambda at: abs(at - start)) if body else []
+    owner, spans = blocks.owner(first, last), [stream.span(at, at + len(body)) for at in twins]
+    near = [span for span in spans if blocks.owner(*span).label == owner.label]
+    taken = {each for span in near for each in surroundings(file, *span)}
+    own = surroundings(file, *stream.span(start, end)) if body else []
     before, after = stream.around(start, end)
     return Shape(
         digest=digest_of(stream.texts[start:end]),
@@ -69,61 +85,262 @@ def shape_of(file: File, first: int, last: int) -> Shape:
         before=pack(before),
         after=pack(after),
         siblings=" ".join(sorted({side for at in twins for side in _sides(stream, at, at + len(body))})),
-        signature="" if twins else _ALONE,
+        signature="" if near or len(twins) == _TWINS_KEPT else _ALONE_UNDER_OWNER if twins else _ALONE,
         kind=kind,
         repeated=stream.sketch.count(body) > 1,
+        exact=exact_digest(Spot(file, lines=(first, last))),
+        owner=owner.label,
+        surroundings=" ".join([each[:8] for each in own if each not in taken][:_SURROUNDINGS_KEPT]),
     )
 
 
-def in_place(seen: Sighting, shape: Shape, file: File) -> Spot | None:
+def words_on(file: File, first: int, last: int) -> list[str]:
+    tokens = file.tokens
+    texts = tokens.texts[bisect_left(tokens.lines, first) : bisect_right(tokens.lines, last)]
+    return [text for text in texts if text not in "(){}"]
+
+
+def digest(shape: Shape, file: File, first: int, last: int) -> str:
     stream = _stream(file, shape.kind)
-    fit = _best(seen, shape, stream)
-    return _spot(file, stream, fit) if fit else None
+    return digest_of(stream.texts[slice(*stream.on_lines(first, last))])
+
+
+def in_place(seen: Sighting, shape: Shape, file: File, then: File | None = None) -> Spot | None:
+    """`then` is the file as it was seen, if git has that."""
+    span = seen.line or 1, seen.last_line or seen.line or 1
+    if file.digest == shape.file_digest:
+        return Spot(file, lines=span)
+    passage = _Passage(seen, shape, file)
+    found = passage.by_history(then, span) if then else passage.by_likeness()
+    return Spot(file, lines=found) if found else None
 
 
 def elsewhere(seen: Sighting, shape: Shape, change: TreeDiff, may_hold: Callable[[str], bool]) -> Search:
     """The one other file that has the passage now, and did not have it before."""
     body, before, after = unpack(shape.sketch), unpack(shape.before), unpack(shape.after)
+    home, then = change.after.file(seen.path), change.earlier(seen.path)
+    if home and _Passage(seen, shape, home).has_copy_under_owner():
+        return Search(None, set())
     found = []
     for file in change.likely_files(seen.path, before + body + after, may_hold):
-        if file.path == seen.path or not (best := _best(seen, shape, stream := _stream(file, shape.kind))):
+        if file.path == seen.path:
             continue
-        is_telling = change.before and len(body) >= _DISTINCTIVE_TOKENS and best.body >= 0.9
-        earlier = change.earlier(file.path)
-        if (is_telling or best.score >= 1.5) and not (earlier and in_place(seen, shape, earlier)):
-            found.append(_spot(file, stream, best))
+        earlier, passage = change.earlier(file.path), _Passage(seen, shape, file)
+        is_renamed = then and then.digest == shape.file_digest and change.successor(seen.path) == file.path
+        if not (spot := in_place(seen, shape, file, then if is_renamed else None)):
+            continue
+        fit = passage.fit(*spot.span)
+        is_telling = change.before and len(body) >= _DISTINCTIVE_TOKENS and fit.body >= 0.9
+        # While its own file is there, equal lines under another key are somebody else's.
+        is_own = (
+            not home or file.code or not shape.owner or blocks_of(file).owner(*spot.span).label == shape.owner
+        )
+        if (
+            is_own
+            and (is_renamed or is_telling or fit.score >= 1.5)
+            and not (earlier and in_place(seen, shape, earlier))
+        ):
+            found.append(spot)
     return Search(found[0] if len(found) == 1 else None, {spot.file.path for spot in found})
 
 
-def _best(seen: Sighting, shape: Shape, stream: _Stream) -> _Fit | None:
-    body, before, after = unpack(shape.sketch), unpack(shape.before), unpack(shape.after)
-    fits = _fits(stream, body, before, after, seen)
-    exact = [fit for fit in fits if fit.body == 1]
-    whole = [fit for fit in exact if stream.is_whole(fit.start, fit.end)]
-    is_alone = not shape.repeated or shape.signature == _ALONE
-    if is_alone and len(whole) == 1 and (len(body) >= 3 or whole[0].context >= 0.3):
-        return whole[0]
-    # Between the very same neighbours, an edited line is likelier than any twin that stands elsewhere.
-    framed = [
-        fit for fit in fits if fit.context == 1 and fit.body >= 0.4 and stream.is_whole(fit.start, fit.end)
-    ]
-    edited = [
-        fit for fit in framed if fit.body < 1 and (len(framed) == 1 or stream.lines[fit.start] == seen.line)
-    ]
-    if len(edited) == 1:
-        return edited[0]
-    if len(exact) == 1 and not shape.repeated and len(body) >= _DISTINCTIVE_TOKENS:
-        return exact[0]
-    has_closed_up = _has_closed_up(stream.sketch, before, after)
-    fits = [fit for fit in fits if not _is_twin(shape, stream, fit)]
-    if not fits or (fits[0].context < 1 and has_closed_up and shape.repeated):
-        return None
-    best = fits[0]
-    if best.body == 1:
-        is_clear = all(best.score - other.score > 0.02 for other in fits[1:] if other.body == 1)
-        is_sure = best.context >= (0.7 if shape.repeated else 0.3) or (len(body) >= 3 and not shape.repeated)
-        return best if is_clear and is_sure else None
-    return best if best.body >= 0.4 and best.score >= 1.3 and not has_closed_up else None
+class _Passage:
+    """The search for some lines in one version of a file."""
+
+    def __init__(self, seen: Sighting, shape: Shape, file: File) -> None:
+        self._seen, self._shape, self._file = seen, shape, file
+        self._stream, self._blocks = _stream(file, shape.kind), blocks_of(file)
+        self._body, self._before, self._after = map(unpack, (shape.sketch, shape.before, shape.after))
+        self._is_alone = not shape.repeated or shape.signature in (_ALONE, _ALONE_UNDER_OWNER)
+
+    def by_history(self, then: File, span: Span) -> Span | None:
+        """What the lines became under their own keys; or where those keys changed; or else where they moved."""
+        owner = blocks_of(then).owner(*span)
+        kept = [block for block in owner.outwards() if block.label in self._blocks.by_label]
+        if kept[0] is owner:
+            traced = trace(then, span, self._file, owner, by_owner=True)
+            if traced.is_ambiguous:
+                return None
+            if found := self._traced(traced) or self._moved(self._under_owner()):
+                return found
+        traced = trace(then, span, self._file, kept[-1] if kept[0] is owner else kept[0], by_owner=False)
+        if (found := self._traced(traced)) and self._may_be_under(then, span, owner, found):
+            return found
+        found = self._moved([(1, len(self._file.lines))]) if self._is_telling_code() else None
+        is_extracted = found and self._blocks.owner(*found).label not in blocks_of(then).by_label
+        return found if is_extracted or (found and self._is_in_same_symbol(then, span, found)) else None
+
+    def by_likeness(self) -> Span | None:
+        """Outside its own block, only the very same lines will do."""
+        whole_file = [(1, len(self._file.lines))]
+        if not self._shape.owner:
+            return self._span(self._best(whole_file))
+        if own := self._under_owner():
+            copies = self._copies_in(own)
+            for each in self._shape.surroundings.split() if len(copies) <= _TWINS_KEPT else ():
+                found = [
+                    span
+                    for span in copies
+                    if any(s.startswith(each) for s in surroundings(self._file, *span))
+                ]
+                if len(found) == 1:
+                    return found[0]
+            if fit := self._best(own):
+                return self._span(fit)
+            if copies:
+                return None
+        fit = self._best(whole_file, is_alone=not self._shape.repeated or self._shape.signature == _ALONE)
+        is_framed = fit and fit.context >= (0.9 if own else 0.7)
+        is_same = fit and (fit.body == 1 or (not own and fit.context >= 0.9))
+        return self._span(fit) if is_same and (is_framed or self._is_telling_code()) else None
+
+    def has_copy_under_owner(self) -> bool:
+        return self._is_alone and bool(self._copies_in(self._under_owner()))
+
+    def fit(self, first: int, last: int) -> _Fit:
+        start, end = self._stream.on_lines(first, last)
+        before, after = self._stream.around(start, end)
+        context = (similarity(self._before, before) + similarity(self._after, after)) / 2
+        return _Fit(similarity(self._body, shortened(self._stream.sketch[start:end])), context, start, end)
+
+    def _traced(self, traced: Trace) -> Span | None:
+        if not traced.window:
+            return traced.lines
+        if fit := self._best([traced.window]):
+            return self._span(fit)
+        # Nothing else was there, so the lines that are most like them are what they became.
+        fits = sorted(self._fits([traced.window]), key=lambda fit: -fit.body) if traced.is_all_of_it else []
+        rivals = [fit for fit in fits[1:] if fit.start >= fits[0].end or fit.end <= fits[0].start]
+        is_clear = fits and fits[0].body >= 0.4 and all(fits[0].body > other.body for other in rivals)
+        return self._span(fits[0]) if is_clear else None
+
+    def _moved(self, area: list[Span]) -> Span | None:
+        """Lines that had no twin there, and have none."""
+        copies = self._copies_in(area) if self._is_alone else []
+        return copies[0] if len(copies) == 1 else None
+
+    def _may_be_under(self, then: File, span: Span, owner: Block, found: Span) -> bool:
+        """Lines may be indented or dedented, and their key renamed. They never go over to a neighbour's key."""
+        old, new = blocks_of(then), self._blocks.owner(*found)
+        if owner.holds(new) or new.holds(owner) or self._is_in_same_symbol(then, span, found):
+            return True
+        is_gone = len(self._blocks.by_label.get(owner.label, [])) < len(old.by_label[owner.label])
+        if is_gone and len(self._blocks.by_label[new.label]) > len(old.by_label.get(new.label, [])):
+            return True
+        # A heading was put in or taken out above them.
+        is_prose = self._blocks.syntax == "prose" and self._shape.signature == _ALONE
+        return is_prose and _text_above(then, span[0]) == _text_above(self._file, found[0])
+
+    def _is_in_same_symbol(self, then: File, span: Span, found: Span) -> bool:
+        if not (then.code and self._file.code):
+            return False
+        old, new = then.code.enclosing(span[0]), self._file.code.enclosing(found[0])
+        return (old and old.symbol) == (new and new.symbol)
+
+    def _is_telling_code(self) -> bool:
+        is_alone = not self._shape.repeated or self._shape.signature == _ALONE
+        return bool(self._file.code) and is_alone and len(self._body) >= _DISTINCTIVE_TOKENS
+
+    def _under_owner(self) -> list[Span]:
+        return [(block.first, block.last) for block in self._blocks.by_label.get(self._shape.owner, [])]
+
+    def _copies_in(self, area: list[Span]) -> list[Span]:
+        stream, length = self._stream, len(self._body)
+        starts = (at for span in area for at in _copies(stream.sketch, self._body, *stream.on_lines(*span)))
+        whole = (at for at in starts if length and stream.is_whole(at, at + length))
+        return [self._lines(at, at + length) for at in islice(whole, _TWINS_KEPT + 1)]
+
+    def _span(self, fit: _Fit | None) -> Span | None:
+        return self._lines(fit.start, fit.end) if fit else None
+
+    def _lines(self, start: int, end: int) -> Span:
+        """With the whole of a string that begins on the last."""
+        first, last = self._stream.span(start, end)
+        while (
+            self._shape.kind == "code"
+            and self._file.code
+            and last + 1 in self._file.code.exact_tokens.continued
+        ):
+            last += 1
+        return first, last
+
+    def _best(self, area: list[Span], is_alone: bool | None = None) -> _Fit | None:
+        shape, stream, body, fits = self._shape, self._stream, self._body, self._fits(area)
+        whole = [fit for fit in fits if fit.body == 1 and stream.is_whole(fit.start, fit.end)]
+        is_alone = self._is_alone if is_alone is None else is_alone
+        # Between the very same neighbours, an edited line is likelier than any twin that stands elsewhere.
+        framed = [
+            fit
+            for fit in fits
+            if fit.context == 1 and fit.body >= 0.4 and stream.is_whole(fit.start, fit.end)
+        ]
+        edited = [
+            fit
+            for fit in framed
+            if fit.body < 1 and (len(framed) == 1 or stream.lines[fit.start] == self._seen.line)
+        ]
+        if len(edited) == 1:
+            return edited[0]
+        if is_alone and len(whole) == 1 and (len(body) >= 3 or whole[0].context >= 0.3):
+            return whole[0]
+        has_closed_up = _has_closed_up(stream.sketch, self._before, self._after)
+        fits = [fit for fit in fits if not _is_twin(shape, stream, fit)]
+        if not fits or (fits[0].context < 1 and has_closed_up and shape.repeated):
+            return None
+        best = fits[0]
+        if best.body == 1:
+            # A copy that is put beside it takes one of its sides, so it must have both to be told from one.
+            rivals = [other for other in fits[1:] if other.body == 1]
+            is_clear = all(
+                best.score - other.score > (0.02 if best.context == 1 else 0.25) for other in rivals
+            )
+            is_sure = best.context >= (0.7 if shape.repeated else 0.3) or (
+                len(body) >= 3 and not shape.repeated
+            )
+            return best if is_clear and is_sure else None
+        return best if best.body >= 0.4 and best.score >= 1.3 and not has_closed_up else None
+
+    def _fits(self, area: list[Span]) -> list[_Fit]:
+        """Exact copies, the lines where it was, and spans between the likeliest first and last lines; best first."""
+        stream, body, before, after = self._stream, self._body, self._before, self._after
+        text, likeness = stream.sketch, cache(similarity)
+        ranges = [each for each in (stream.on_lines(*span) for span in area) if body and each[0] < each[1]]
+
+        def leading(at: int) -> float:
+            return likeness(before, text[max(at - (len(before) or 1), 0) : at])
+
+        def trailing(at: int) -> float:
+            return likeness(after, text[at : at + (len(after) or 1)])
+
+        def likeliest(edges: list[int], *keys: Callable[[int], float]) -> set[int]:
+            return {at for key in keys for at in heapq.nlargest(_EDGES_TRIED, edges, key=key)}
+
+        head, tail = body[:_CONTEXT_TOKENS], body[-_CONTEXT_TOKENS:]
+        edges = (at for low, high in ranges for at in range(low, high + 1) if stream.starts_line(at))
+        breaks = _unlike(stream, edges, 0)
+        starts = likeliest(
+            breaks, leading, lambda at: leading(at) + likeness(head, text[at : at + len(head)])
+        )
+        ends = likeliest(
+            breaks, trailing, lambda at: trailing(at) + likeness(tail, text[max(at - len(tail), 0) : at])
+        )
+        spans = {(start, end) for start in starts for end in ends}
+        spans.add(stream.on_lines(self._seen.line or 0, self._seen.last_line or 0))
+        if len(body) < MAX_TOKENS:
+            copies = (at for low, high in ranges for at in _copies(text, body, low, high))
+            spans |= {(start, start + len(body)) for start in _unlike(stream, copies, len(body))}
+        fits = (
+            _Fit(likeness(body, shortened(text[start:end])), (leading(start) + trailing(end)) / 2, start, end)
+            for start, end in spans
+            if any(low <= start < end <= high for low, high in ranges)
+        )
+        return sorted(fits, key=lambda fit: (-fit.score, fit.start, fit.end))
+
+
+def _text_above(file: File, line: int) -> str:
+    headings = blocks_of(file).opened
+    above = (n for n in range(line - 1, 0, -1) if file.lines[n - 1].strip() and headings[n].rank >= 0)
+    return file.lines[next(above, line) - 1].strip()
 
 
 def _is_twin(shape: Shape, stream: _Stream, fit: _Fit) -> bool:
@@ -137,43 +354,6 @@ def _sides(stream: _Stream, start: int, end: int) -> tuple[str, str]:
     return label(before, ""), label("", after)
 
 
-def _fits(stream: _Stream, body: str, before: str, after: str, seen: Sighting) -> list[_Fit]:
-    """Exact copies, the lines where it was, and the spans between the likeliest first and last lines; best first."""
-    if not body or not stream.sketch:
-        return []
-    text, lines, likeness = stream.sketch, stream.lines, cache(similarity)
-
-    def leading(at: int) -> float:
-        return likeness(before, text[max(at - (len(before) or 1), 0) : at])
-
-    def trailing(at: int) -> float:
-        return likeness(after, text[at : at + (len(after) or 1)])
-
-    def likeliest(edges: list[int], *keys: Callable[[int], float]) -> set[int]:
-        return {at for key in keys for at in heapq.nlargest(_EDGES_TRIED, edges, key=key)}
-
-    head, tail = body[:_CONTEXT_TOKENS], body[-_CONTEXT_TOKENS:]
-    breaks = _unlike(stream, (at for at in range(1, len(lines)) if lines[at] != lines[at - 1]), 0)
-    starts = likeliest(
-        [0, *breaks], leading, lambda at: leading(at) + likeness(head, text[at : at + len(head)])
-    )
-    ends = likeliest(
-        [*breaks, len(text)],
-        trailing,
-        lambda at: trailing(at) + likeness(tail, text[max(at - len(tail), 0) : at]),
-    )
-    spans = {(start, end) for start in starts for end in ends if start < end}
-    first, last = bisect_left(lines, seen.line or 0), bisect_right(lines, seen.last_line or 0)
-    spans |= {(first, last)} if first < last else set()
-    if len(body) < MAX_TOKENS:
-        spans |= {(start, start + len(body)) for start in _unlike(stream, _copies(text, body), len(body))}
-    fits = (
-        _Fit(likeness(body, shortened(text[start:end])), (leading(start) + trailing(end)) / 2, start, end)
-        for start, end in spans
-    )
-    return sorted(fits, key=lambda fit: (-fit.score, fit.start, fit.end))
-
-
 def _unlike(stream: _Stream, starts: Iterable[int], length: int) -> list[int]:
     """Of those in the same surroundings, two are enough to show that nothing tells them apart."""
     kept: dict[tuple[str, str], list[int]] = {}
@@ -183,9 +363,9 @@ def _unlike(stream: _Stream, starts: Iterable[int], length: int) -> list[int]:
     return sorted(start for alike in kept.values() for start in alike)
 
 
-def _copies(text: str, body: str) -> Iterator[int]:
-    at = -1
-    while (at := text.find(body, at + 1)) >= 0:
+def _copies(text: str, body: str, start: int = 0, end: int | None = None) -> Iterator[int]:
+    at = start - 1
+    while (at := text.find(body, at + 1, end)) >= 0:
         yield at
 
 
@@ -194,11 +374,6 @@ def _has_closed_up(text: str, before: str, after: str) -> bool:
     if not before or not after:
         return bool(before or after) and (text.endswith(before) if before else text.startswith(after))
     return before[-_CONTEXT_TOKENS // 2 :] + after[: _CONTEXT_TOKENS // 2] in text
-
-
-def _spot(file: File, stream: _Stream, fit: _Fit) -> Spot:
-    lines = stream.lines[fit.start], stream.lines[fit.end - 1]
-    return Spot(file, lines=lines, digest=digest_of(stream.texts[fit.start : fit.end]))
 
 
 @lru_cache(maxsize=16)

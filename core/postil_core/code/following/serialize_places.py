@@ -5,70 +5,118 @@ from pathlib import Path
 
 from postil_core.code.files.file import Spot
 from postil_core.code.files.trees import CommitTree, LiveTree
-from postil_core.code.following.follow import Follower, in_place, is_same
-from postil_core.code.following.written import (
-    MARK_CHARS,
-    NO_MARK,
-    is_found_without_history,
-    mark_of,
-    place_of,
-)
+from postil_core.code.following.follow import Follower, in_place, is_same, spot_of
+from postil_core.code.following.marks import ALL_OVERLOADS, OUTLINE_CHARS, mark_of
+from postil_core.code.following.written import is_found_without_history, place_of, spots_named
+from postil_core.code.parsing.overloads import own_spelling
 from postil_core.git.authorship import shallow_edges
 from postil_core.model.anchor import Anchor, Location
+from postil_core.model.marks import NO_MARK, Mark, seen_words
 from postil_core.model.place import TypedPlace
 
 
 def serialize_places(
     root: Path, buffers: Mapping[str, str], anchors: Sequence[Anchor], follows_moves: bool = False
 ) -> tuple[list[str], list[str]]:
-    """Only code that is fresh gets its mark of now, so this confirms nothing.
+    """The entries of `at`, and the words of `seen`. Only fresh code gets its mark of now, so this confirms nothing.
 
     A place that a note has already is kept while it still leads to its code, unless it `follows_moves`.
     """
     with LiveTree(root, buffers) as tree:
         follower = Follower(tree)
-        pairs = dict(_one(follower, anchor, follows_moves) for anchor in anchors)
-    marks = list(pairs.values())
-    # With a mark missing, the note stays one that was written by hand.
-    return list(pairs), [] if set(marks) == {NO_MARK} else list(filter(None, marks))
+        followed = [follower.follow(anchor) for anchor in anchors]
+        noted = {spot.definition for _, spot in followed if spot}
+        marks: dict[str, Mark] = {}
+        for anchor, (at, spot) in zip(anchors, followed, strict=True):
+            is_of_all = _is_of_all_overloads(follower, anchor) or bool(
+                spot and spot.definition and noted.issuperset(spot.file.named(spot.definition.symbol))
+            )
+            if follows_moves and spot and not _is_certain_move(follower, anchor, at):
+                place, mark = place_of(anchor), _old_mark(follower, anchor, is_of_all)
+            else:
+                place, mark = _one(
+                    follower, anchor, at, spot, is_of_all=is_of_all, follows_moves=follows_moves
+                )
+            # Overloads are one place, and one that has changed is not vouched for by the others.
+            if str(place) not in marks or at.state != "fresh":
+                marks[str(place)] = mark
+    return list(marks), seen_words(marks)
 
 
-def _one(follower: Follower, anchor: Anchor, follows_moves: bool) -> tuple[str, str]:
+def _one(
+    follower: Follower,
+    anchor: Anchor,
+    at: Location,
+    spot: Spot | None,
+    *,
+    is_of_all: bool,
+    follows_moves: bool,
+) -> tuple[TypedPlace, Mark]:
     tree, place = follower.tree, place_of(anchor)
-    at, spot = follower.follow(anchor)
-    if anchor.glob or tree.is_folder(anchor.path):
-        return str(place), NO_MARK
-    seen = follower.grounded(anchor)
-    if follows_moves and seen.path != anchor.path and seen.commit == tree.head and shallow_edges(tree.root):
-        spot = (
-            None  # Only its name and its mark lead to that file, so it may be a twin that was always there.
-        )
-    is_fresh = spot is not None and at.state == "fresh"
-    mark = mark_of(spot) if spot and is_fresh else _old_mark(follower, anchor)
-    if not spot or (anchor.written and not follows_moves and not is_fresh):
-        return str(place), mark
-    if anchor.written and not follows_moves and is_found_without_history(tree, place, spot):
-        return str(place), mark
-    return str(place if _names(place, at, spot) else place_of(at)), mark
+    if anchor.glob or (not anchor.is_on_code and tree.is_folder(anchor.path)):
+        return place, Mark(NO_MARK)
+    if not spot:
+        return place, _old_mark(follower, anchor, is_of_all)
+    is_fresh = at.state == "fresh"
+    mark = mark_of(spot, of_overloads=is_of_all) if is_fresh else _old_mark(follower, anchor, is_of_all)
+    now = _place_now(at, spot, is_of_all=is_of_all)
+    is_plain = not spot.definition or is_of_all or len(spots_named(tree, place)) < 2
+    is_kept = anchor.written and not follows_moves
+    if is_kept and (not is_fresh or (is_plain and is_found_without_history(tree, place, spot, mark))):
+        return place, mark
+    # People write `total` for `Cart.total`.
+    means_it = place.symbol and place.path == at.path and spots_named(tree, place) == spots_named(tree, now)
+    return place if means_it else now, mark
 
 
-def _names(place: TypedPlace, at: Location, spot: Spot) -> bool:
-    """People write `total` for `Cart.total`."""
-    if place.symbol:
-        return place.path == at.path and {each.symbol for each in spot.file.named(place.symbol)} == {
-            at.symbol
-        }
-    return place == place_of(at)
+def _place_now(at: Location, spot: Spot, *, is_of_all: bool) -> TypedPlace:
+    """Where no spelling tells one definition from its namesakes, its mark does."""
+    if (
+        spot.definition
+        and not is_of_all
+        and len(namesakes := spot.file.by_symbol[spot.definition.symbol]) > 1
+    ):
+        spelling = own_spelling(spot.definition, namesakes)
+        if spelling and spot.file.named(spelling) == [spot.definition]:
+            return TypedPlace(at.path, spelling)
+        if spot.definition not in spot.file.named(spot.definition.symbol):
+            return TypedPlace(at.path, None, at.line, at.line)  # A field that has a method's name.
+    return place_of(at)
 
 
-def _old_mark(follower: Follower, anchor: Anchor) -> str:
+def _is_of_all_overloads(follower: Follower, anchor: Anchor) -> bool:
+    """For a shared note, whose one anchor stands for them all."""
+    if not anchor.written or not anchor.symbol or anchor.written.spelling:
+        return False
+    if (mark := Mark.parse(anchor.written.own_mark)).code:
+        return mark.twins == ALL_OVERLOADS
+    return bool((shape := follower.grounded(anchor).shape) and shape.repeated)
+
+
+def _is_certain_move(follower: Follower, anchor: Anchor, at: Location) -> bool:
+    """To a file that the next commit will have. In a shallow clone, a twin there may pass for the code."""
+    tree, seen = follower.tree, follower.grounded(anchor)
+    is_guess = seen.path != anchor.path and seen.commit == tree.head and shallow_edges(tree.root)
+    return at.path == anchor.path or (not is_guess and tree.is_tracked(at.path))
+
+
+def _old_mark(follower: Follower, anchor: Anchor, is_of_all: bool) -> Mark:
     """Empty for a note without a mark whose baseline is out of reach."""
+    own = Mark.parse(anchor.written.own_mark) if anchor.written else None
+    if own and own.code and not anchor.confirmed:
+        return own
     seen = follower.grounded(anchor).versions[0]
-    commit = follower.tree.git.stored_commit(seen.commit)
-    then = in_place(seen, CommitTree(follower.tree, commit)) if commit else None
+    commit, kept = follower.tree.git.stored_commit(seen.commit), follower.file_as_seen(seen)
+    then = (
+        spot_of(seen, kept[0])
+        if kept
+        else in_place(seen, CommitTree(follower.tree, commit))
+        if commit
+        else None
+    )
     if then and is_same(seen, then):
-        return mark_of(then)
-    if anchor.written:
-        return anchor.written.own_mark
+        return mark_of(then, of_overloads=is_of_all)
+    if own:
+        return own
     # No commit has the code that was seen, and this matches none that is there now.
-    return seen.shape.digest[-MARK_CHARS:] if seen.shape else "0" * MARK_CHARS
+    return Mark(seen.shape.digest[-OUTLINE_CHARS:] if seen.shape else "0" * OUTLINE_CHARS)

@@ -2,7 +2,8 @@
 
 from functools import lru_cache
 
-from postil_core.code.files.file import File
+from postil_core.code.files.file import File, Spot
+from postil_core.code.following.exact_digests import exact_digest
 from postil_core.code.following.peers import peers, sketch
 from postil_core.code.following.sketch import label, pack
 from postil_core.code.parsing.definitions import Definition
@@ -30,6 +31,7 @@ def shape_of(file: File, definition: Definition) -> Shape:
         signature=definition.signature,
         kind=definition.kind,
         repeated=bool(overloads),
+        exact=exact_digest(Spot(file, definition)),
     )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from postil_core.base.limits import PARSED_SOURCE_BYTES
 from postil_core.code.files.file import File, Spot
+from postil_core.code.following.exact_digests import exact_digest
 from postil_core.code.following.sketch import evidence, pack, sketch_of, unpack
 from postil_core.code.following.tree_diff import Search, TreeDiff
 from postil_core.code.parsing.tokens import digest_of
@@ -17,11 +18,12 @@ _LEAD = 0.05
 
 
 def shape_of(file: File) -> Shape:
-    return Shape(digest=digest(file), file_digest=file.digest, sketch=pack(_sketch(file)))
+    sketch, exact = pack(_sketch(file)), exact_digest(Spot(file))
+    return Shape(digest=digest(file), file_digest=file.digest, sketch=sketch, exact=exact)
 
 
 def digest(file: File) -> str:
-    return digest_of(file.tokens.texts) if _is_read(file) else file.digest
+    return digest_of(file.tokens.texts) if _is_read(file) else File(file.path, file.data).digest
 
 
 def in_place(_seen: Sighting, _shape: Shape, file: File) -> Spot:

@@ -14,14 +14,15 @@ from postil_core.code.names.finder import Finder
 from postil_core.code.names.outline import outline_of
 from postil_core.code.names.uses import Use, use_at
 from postil_core.code.parsing.languages import INSTALL_GRAMMARS, language_for, missing_grammars
+from postil_core.code.parsing.overloads import own_spelling
 from postil_core.model.anchor import Place, Selection
-from postil_core.model.place import split_place
+from postil_core.model.place import bare_symbol, split_place
 
 _NEAREST = 5
 
 
 def spots_at(tree: LiveTree, folder: Path, place: Place) -> list[Spot]:
-    """`path`, `path:LINE`, `path:FIRST-LAST` or `path::symbol`. A symbol means all of its overloads."""
+    """`path`, `path:LINE`, `path:FIRST-LAST` or `path::symbol`. A bare name means all of its overloads."""
     if isinstance(place, Selection):
         return [_selected(tree, folder, place)]
     if not (typed := split_place(place)).path:
@@ -105,7 +106,9 @@ def _symbol(file: File, written: str, given: str) -> list[Spot]:
         raise _refusal(
             f"Postil does not read the symbols of {given}. Give its lines instead, as in {given}:10-20."
         )
-    nearest = [f"{given}::{symbol}" for symbol in _closest(written, file.by_symbol, 0)]
+    namesakes = file.named(bare_symbol(written))
+    spellings = list(filter(None, (own_spelling(each, namesakes) for each in namesakes)))
+    nearest = [f"{given}::{symbol}" for symbol in spellings or _closest(written, file.by_symbol, 0)]
     raise _refusal(f"{given} has no symbol {written[:300]}.", nearest)
 
 
@@ -121,13 +124,8 @@ def _lines(file: File, first: int, last: int) -> Spot:
     if not written:
         raise _refusal(f"There is nothing at {file.path}:{first}. Give a line that has text.")
     first, last = written[0], written[-1]
-    for definition in file.definitions:
-        if first in (definition.first_line, definition.line) and last in (
-            definition.line,
-            definition.last_line,
-        ):
-            return Spot(file, definition)
-    return Spot(file, lines=(first, last))
+    definition = file.defined_on(first, last)
+    return Spot(file, definition) if definition else Spot(file, lines=(first, last))
 
 
 def _closest(wanted: str, choices: Iterable[str], cutoff: int) -> list[str]:

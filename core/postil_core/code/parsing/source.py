@@ -12,6 +12,7 @@ import tree_sitter
 from postil_core.base.files import unify_line_ends
 from postil_core.base.limits import PARSED_SOURCE_BYTES
 from postil_core.code.parsing.definitions import Definition, find_definitions
+from postil_core.code.parsing.exact_tokens import ExactTokens, exact_tokens
 from postil_core.code.parsing.imports import Import, find_imports
 from postil_core.code.parsing.languages import Language, language_for, missing_grammars
 from postil_core.code.parsing.tokens import Tokens, tokenize
@@ -100,6 +101,14 @@ class Source:
     def tokens(self) -> Tokens:
         return tokenize([self.tree.root_node], self.language)
 
+    @cached_property
+    def exact_tokens(self) -> ExactTokens:
+        return exact_tokens([self.tree.root_node], self.language)
+
     def enclosing(self, line: int) -> Definition | None:
         """The innermost definition that holds a line."""
-        return next((d for d in reversed(self.definitions) if d.first_line <= line <= d.last_line), None)
+        return self._innermost.get(line)
+
+    @cached_property
+    def _innermost(self) -> dict[int, Definition]:
+        return {line: d for d in self.definitions for line in range(d.first_line, d.last_line + 1)}

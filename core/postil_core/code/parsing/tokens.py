@@ -21,7 +21,7 @@ def _set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-_COMMENTS = _set(
+COMMENTS = _set(
     "comment line_comment block_comment html_comment multiline_comment marginalia line_continuation"
 )
 _OPERATIONS = _set(
@@ -34,9 +34,9 @@ _OPERATIONS = _set(
 _OPTIONAL_BRACKETS = _OPERATIONS | _set(
     "parenthesized_expression parenthesized_type parenthesized_statements with_clause import_from_statement"
 )
-_STRINGS = _set("string string_literal concatenated_string")
+STRINGS = _set("string string_literal concatenated_string")
 _INTERPOLATIONS = _set("interpolation string_interpolation")
-_WHOLE = _set(
+WHOLE = _set(
     """string_content raw_string_literal interpreted_string_literal char_literal character_literal
     rune_literal heredoc_body regex template_literal_type"""
 )
@@ -46,7 +46,7 @@ _QUOTED = re.compile(r"""(\w*)("{3}|'{3}|"|')(.*)\2""", re.DOTALL)
 _WORD = re.compile(r"\w+|[^\w\s]")
 _DECIMAL = re.compile(r"(\d*)\.(\d*?)0*((?:e.*)?)")
 
-_Part = Node | tuple[str, int]
+Part = Node | tuple[str, int]
 """A node that is still to be read, or a token and its line."""
 
 
@@ -62,15 +62,15 @@ class Tokens:
 
 def tokenize(nodes: Sequence[Node], language: Language) -> Tokens:
     tokens = Tokens()
-    pending: list[_Part] = list(reversed(nodes))
+    pending: list[Part] = list(reversed(nodes))
     while pending:
         node = pending.pop()
         if isinstance(node, tuple):
             tokens.add(*node)
-        elif (kind := node.type) in _COMMENTS:
+        elif (kind := node.type) in COMMENTS:
             continue
-        elif kind in _STRINGS and node.is_named and (literal := _plain_string(node, language)) is not None:
-            if not (language == "python" and _is_docstring(node)):
+        elif kind in STRINGS and node.is_named and (literal := plain_string(node, language)) is not None:
+            if not (language == "python" and is_docstring(node)):
                 tokens.add(literal, node.start_point[0] + 1)
         elif kind == "ERROR" and language == "sql":
             # What this grammar cannot read, it does not always give as children.
@@ -78,10 +78,10 @@ def tokenize(nodes: Sequence[Node], language: Language) -> Tokens:
                 tokens.add(text, node.start_point[0] + 1)
         elif kind == "encapsed_string" and all(part.type == "string_content" for part in node.named_children):
             tokens.add(text_of(node), node.start_point[0] + 1)
-        elif node.child_count and kind not in _WHOLE:
-            pending += reversed(_parts(node, kind, language))
+        elif node.child_count and kind not in WHOLE:
+            pending += reversed(parts_of(node, kind, language))
         else:
-            for text in _leaf(node, kind, language):
+            for text in leaf(node, kind, language):
                 tokens.add(text, node.start_point[0] + 1)
     return tokens
 
@@ -100,7 +100,7 @@ def digest_of(texts: Iterable[str]) -> str:
     return blake2b("\0".join(texts).encode(errors="replace"), digest_size=8).hexdigest()
 
 
-def _parts(node: Node, kind: str, language: Language) -> Sequence[_Part]:
+def parts_of(node: Node, kind: str, language: Language) -> Sequence[Part]:
     if _is_sum(node, kind):
         return _sum(node, language)
     parts = node.children
@@ -134,7 +134,7 @@ def _is_sum(node: Node, kind: str) -> bool:
     return kind == "binary_expression" and field_text(node, "operator") == "+"
 
 
-def _sum(node: Node, language: Language) -> list[_Part]:
+def _sum(node: Node, language: Language) -> list[Part]:
     """Formatters split a long string into a sum, so its literals are joined again."""
     terms, rest = [], node
     while _is_sum(rest, rest.type) or (
@@ -142,9 +142,9 @@ def _sum(node: Node, language: Language) -> list[_Part]:
     ):
         terms += rest.children_by_field_name("right")
         rest = rest.child_by_field_name("left") or rest.named_children[0]
-    parts: list[_Part] = []
+    parts: list[Part] = []
     for term in reversed([*terms, rest]):
-        literal = _plain_string(term, language) if term.type in _STRINGS else None
+        literal = plain_string(term, language) if term.type in STRINGS else None
         if literal and parts and isinstance(last := parts[-2], tuple):
             parts[-2] = last[0][:-1] + literal[1:], last[1]
         else:
@@ -152,8 +152,8 @@ def _sum(node: Node, language: Language) -> list[_Part]:
     return parts[:1] if len(parts) == 2 else [("(", line_of(node)), *parts[:-1], (")", last_line_of(node))]
 
 
-def _between(opening: str, parts: list[Node], closing: str, node: Node) -> list[_Part]:
-    code = [part for part in parts if part.type not in _COMMENTS] or [node]
+def _between(opening: str, parts: list[Node], closing: str, node: Node) -> list[Part]:
+    code = [part for part in parts if part.type not in COMMENTS] or [node]
     return [(opening, code[0].start_point[0] + 1), *parts, (closing, code[-1].end_point[0] + 1)]
 
 
@@ -170,7 +170,7 @@ def _has_optional_brackets(node: Node, kind: str, language: Language) -> bool:
     return False
 
 
-def _leaf(node: Node, kind: str, language: Language) -> Sequence[str]:
+def leaf(node: Node, kind: str, language: Language) -> Sequence[str]:
     if kind == "," or node.is_missing or (kind == ";" and not _ends_a_value(node, language)):
         return ()
     text = text_of(node)
@@ -196,12 +196,12 @@ def _ends_a_value(semicolon: Node, language: Language) -> bool:
     return not before or before.type not in ("return_expression", "break_expression", "continue_expression")
 
 
-def _plain_string(node: Node, language: Language) -> str | None:
+def plain_string(node: Node, language: Language) -> str | None:
     """One spelling for a literal that has no code inside."""
     pieces = node.named_children if node.type == "concatenated_string" else [node]
     prefix, content = "", ""
     for piece in pieces:
-        if piece.type in _COMMENTS:
+        if piece.type in COMMENTS:
             continue
         quoted = _QUOTED.fullmatch(text_of(piece))
         if not quoted or any(part.type in _INTERPOLATIONS for part in piece.named_children):
@@ -216,6 +216,6 @@ def _unescape_quotes(text: str) -> str:
     return text.replace("\\'", "'").replace('\\"', '"')
 
 
-def _is_docstring(string: Node) -> bool:
+def is_docstring(string: Node) -> bool:
     statement = string.parent
     return bool(statement and statement.type == "expression_statement" and statement.child_count == 1)

@@ -1,6 +1,5 @@
 """A shared note's file as a memory."""
 
-from itertools import chain, repeat
 from typing import cast, get_args
 
 from postil_core.base import clock, limits
@@ -14,6 +13,7 @@ from postil_core.formats.shared_note import NoteError, SharedNote, parse_note
 from postil_core.git.authorship import Authorship
 from postil_core.model.admit import admit
 from postil_core.model.anchor import Anchor, Written
+from postil_core.model.marks import marks_of_places
 from postil_core.model.memory import Memory, MemoryType
 from postil_core.model.policy import Policy
 
@@ -48,19 +48,23 @@ def _memory(file: RepositoryFile, note: SharedNote) -> Memory:
     except DateError as error:
         raise NoteError(note.line_of("expires"), f"`expires` {error}") from None
     places, seen = note.places, note.text("seen").lower().split()
-    common = {
-        "note": file.path,
-        "seen": seen,
-        "commit": file.git.commit,
-        "is_committed": file.git.is_committed,
-    }
+    typed, is_exact = list(map(str, places)), any(word.startswith("+") for word in seen)
     anchors = [
         Anchor(
-            **place._asdict(),
+            **place._replace(symbol=place.bare_symbol)._asdict(),
             glob="*" in place.path,
-            written=Written(**common, own_mark=mark, is_unseen=len(seen) < len(places)),
+            written=Written(
+                note=file.path,
+                spelling=(place.symbol or "") if place.symbol != place.bare_symbol else "",
+                own_mark=str(mark),
+                other_places=typed[:at] + typed[at + 1 :],
+                other_marks=[] if is_exact else seen[:at] + seen[at + 1 :],
+                is_unseen=not str(mark) if is_exact else len(seen) < len(places),
+                commit=file.git.commit,
+                is_committed=file.git.is_committed,
+            ),
         )
-        for place, mark in zip(places, chain(seen, repeat("")), strict=False)
+        for at, (place, mark) in enumerate(zip(places, marks_of_places(seen, typed), strict=True))
     ]
     return file.memory(
         name,

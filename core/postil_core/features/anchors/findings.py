@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from postil_core.base.pacing import collect_until
 from postil_core.code.files import globs
-from postil_core.code.files.change import Change, first_difference, is_reformatted, line_after
+from postil_core.code.files.change import Change, first_difference, line_after
 from postil_core.code.files.file import Spot
 from postil_core.code.files.trees import LiveTree, folders_of
 from postil_core.code.following.follow import Followed, in_place, is_same, sighting_of
@@ -138,6 +138,7 @@ class _Comparison:
         for number, anchor in enumerate(anchors):
             is_added = note.origin == "shared" and note.file in self._change.paths and anchor not in earlier
             is_folder = anchor.path in self._folders or self._after.is_folder(anchor.path)
+            is_folder &= not anchor.is_on_code
             if anchor.glob or (is_folder and not self._before.file(anchor.path)):
                 outcome = self._of_folder(anchor, places[number] if places else None)
             else:
@@ -201,7 +202,7 @@ class _Comparison:
                 True,
                 _edited(level="warning", path=was.file.path, line=line, reason="its code is gone"),
             )
-        if was and (is_reformatted(was, spot) or self._is_same_code(was, spot)):
+        if was and self._is_same_code(was, spot):
             return _Outcome(
                 place, (was.file.path, was.code, then.location.symbol) != (at.path, spot.code, at.symbol)
             )
@@ -250,10 +251,11 @@ class _Comparison:
         return _Outcome(place, True, remark if place.suspect else None, self._change.unfetched(path))
 
     def _is_same_code(self, was: Spot, spot: Spot) -> bool:
-        """To a grammar, and in the words of its names and comments. A formatter may change quotes and brackets."""
-        is_parsed = spot.definition or (not spot.lines and spot.file.source)
-        same_words = is_parsed and re.findall(r"\w+", was.code) == re.findall(r"\w+", spot.code)
-        return bool(same_words) and is_same(sighting_of(was, None), spot)
+        """In its meaning, and in the words of its names and comments."""
+        if was.file is spot.file and was.span == spot.span:
+            return True
+        same_words = re.findall(r"\w+", was.code) == re.findall(r"\w+", spot.code)
+        return same_words and is_same(sighting_of(was, None), spot)
 
     def _was_suspect(self, note: Memory, anchor: Anchor, anchors: list[Anchor], then: Followed) -> bool:
         """Then the change answers only for what it does itself. A note that is newer than the base never was."""
@@ -266,7 +268,7 @@ class _Comparison:
         self, note: Memory, anchor: Anchor, anchors: list[Anchor], was: Spot | None, spot: Spot
     ) -> list[Reason]:
         """For a new note that was written on code which no commit has. It is about the code that came with it."""
-        unmarked = anchor.with_written(seen=[], own_mark="", is_unseen=True)
+        unmarked = anchor.with_written(other_marks=[], own_mark="", is_unseen=True)
         if self._now.follower.follow(unmarked).location.state == "changed":
             return self._now.reasons(note.content, unmarked, anchors, spot)
         # A shallow clone lacks that commit too. It can still tell that the branch took away what the note names.

@@ -1,0 +1,99 @@
+"""The digest that vouches for code. It ignores only what cannot change the meaning in that language."""
+
+import re
+from functools import lru_cache
+from weakref import WeakKeyDictionary
+
+from postil_core.base.limits import PARSED_SOURCE_BYTES
+from postil_core.code.files.file import File, Spot
+from postil_core.code.following.blocks import blocks_of
+from postil_core.code.parsing.definitions import Definition
+from postil_core.code.parsing.exact_tokens import ExactTokens, control_around, exact_tokens
+from postil_core.code.parsing.source import Source
+from postil_core.code.parsing.tokens import digest_of
+
+_NAME = re.compile(r"[^\W\d]\w*")
+_JSON_TOKEN = re.compile(r'"(?:\\.|[^"\\])*"|//.*|[^\s"{}\[\],:]+|\S')
+_NOT_ASCII = re.compile(rb"[\x80-\xff]+")
+_DECLARATIONS = ("variable_declarator", "const_spec", "var_spec")
+_of_definitions: WeakKeyDictionary[Definition, str] = WeakKeyDictionary()
+
+
+def exact_digest(spot: Spot) -> str:
+    """A definition's leaves out the names, so that it outlasts a rename. Its own `digest` covers those."""
+    file, (first, last) = spot.file, spot.span
+    if definition := spot.definition:
+        if definition not in _of_definitions:
+            _of_definitions[definition] = digest_of([*_of_definition(definition), *_undecoded(spot)])
+        return _of_definitions[definition]
+    if not spot.lines and (not file.text or len(file.data) > PARSED_SOURCE_BYTES):
+        return file.digest
+    if source := file.code:
+        tokens = source.exact_tokens
+        some = tokens.on_lines(first, last) if spot.lines else range(len(tokens.texts))
+        if not spot.lines or (some and not cuts_a_string(tokens, first, last)):
+            around = _control_at(source, tokens.lines[some[0]]) if spot.lines else []
+            texts = tokens.texts[some.start : some.stop]
+            return digest_of([*texts, *tokens.grouping(some), *around, *_undecoded(spot)])
+    return digest_of([*_of_text(file, first, last), *_undecoded(spot)])
+
+
+def cuts_a_string(tokens: ExactTokens, first: int, last: int) -> bool:
+    """Then the lines hold a part of a token, and are compared as text."""
+    return first in tokens.continued or last + 1 in tokens.continued
+
+
+def _of_definition(definition: Definition) -> list[str]:
+    node = definition.node
+    tokens = exact_tokens([*definition.annotations, node], definition.language)
+    found = ["" if _NAME.fullmatch(text) else text for text in tokens.texts]
+    found += tokens.grouping(range(len(found)))
+    if node.type in _DECLARATIONS and node.parent and (keyword := node.parent.child(0)):
+        found += [keyword.type] if keyword.type in ("const", "let", "var") else []
+    # A statement that sets a constant does so only when it is reached.
+    return found + control_around(node, None) if definition.kind == "constant" else found
+
+
+def _control_at(source: Source, line: int) -> list[str]:
+    """Around the statement that begins on this line, or that goes on there."""
+    text, around = source.lines[line - 1], source.enclosing(line)
+    point = line - 1, len(text.encode(errors="replace")) - len(text.lstrip().encode(errors="replace"))
+    node = source.tree.root_node.descendant_for_point_range(point, (point[0], point[1] + 1))
+    while node and node.parent and node.parent.start_point == node.start_point and node.parent.parent:
+        node = node.parent
+    return control_around(node, around.node if around else None) if node else []
+
+
+def _of_text(file: File, first: int, last: int) -> list[str]:
+    """Where the language is not known, only line ends and trailing space are ignored."""
+    blocks, lines = blocks_of(file), [line.rstrip() for line in file.lines[first - 1 : last]]
+    while lines and not lines[-1]:
+        lines.pop()
+    keys = blocks.owner(first, last).keys
+    if blocks.syntax == "json":
+        return [keys, *_JSON_TOKEN.findall("\n".join(lines).removesuffix(","))]
+    if file.code and first not in file.code.exact_tokens.continued:
+        return [line.strip() for line in lines] if last + 1 not in file.code.exact_tokens.continued else lines
+    if blocks.syntax != "yaml":
+        return [keys, *lines]
+    found = []
+    for line, owner in zip(lines, blocks.owners[first - 1 : last], strict=False):
+        if owner.is_verbatim:
+            margin = next((each for each in file.lines[owner.first : owner.last] if each.strip()), "")
+            found += [owner.keys, line.removeprefix(margin[: len(margin) - len(margin.lstrip())])]
+        elif line:
+            found += [owner.keys, line.strip()]
+    return found
+
+
+def _undecoded(spot: Spot) -> list[str]:
+    """In a file that is not Unicode every letter with an accent reads the same, so its bytes count."""
+    if "\ufffd" not in spot.code:
+        return []
+    first, last = spot.span
+    return [run.hex() for line in _raw_lines(spot.file)[first - 1 : last] for run in _NOT_ASCII.findall(line)]
+
+
+@lru_cache(maxsize=4)
+def _raw_lines(file: File) -> list[bytes]:
+    return file.data.splitlines()
