@@ -26,6 +26,7 @@ class Shape(Stored):
     # An anchor of 0.2.0 has none of the rest, and must be written back as it was read.
     exact: str = Field("", exclude_if=lambda value: not value)
     owner: str = Field("", exclude_if=lambda value: not value)
+    namesakes: int = Field(0, exclude_if=lambda value: not value)
     surroundings: str = Field("", exclude_if=lambda value: not value)
 
 

@@ -35,6 +35,8 @@ class Change(NamedTuple):
     closed_submodules: tuple[str, ...] = ()
     """Those that changed, and that cannot be compared. Each ends in a slash."""
     is_shallow: bool = False
+    is_for_others: bool = False
+    """Whether it is judged as a commit or a pull request would hold it."""
 
     @classmethod
     def of_edits(cls, root: Path, before: Mapping[str, str]) -> "Change":

@@ -56,6 +56,9 @@ class Block:
             found.append(parent)
         return found
 
+    def is_within(self, other: "Block") -> bool:
+        return other in self.outwards()
+
     def holds(self, other: "Block") -> bool:
         return any(each.label == self.label for each in other.outwards())
 
@@ -84,6 +87,13 @@ class Blocks:
     def owner(self, first: int, last: int) -> Block:
         """The innermost that holds all these lines."""
         return next(block for block in self.owners[first - 1].outwards() if block.last >= last)
+
+    def lines_under(self, label: str) -> list[tuple[int, int]]:
+        """In each block that has this label."""
+        found = self.by_label.get(label, [])
+        return [
+            (block.first + (not self.owners[block.first - 1].is_within(block)), block.last) for block in found
+        ]
 
     @cached_property
     def by_label(self) -> dict[str, list[Block]]:
@@ -182,14 +192,15 @@ class Blocks:
             self._open.pop().last = last
 
     def _label(self) -> None:
-        """Most lines have none under them, and need no label."""
+        """Most lines have none under them, and need no label. A key that has lost its last line is still there."""
         self._root.label, self._root.last = ".", len(self._lines)
         holders = {*self.owners, *(block.parent for block in self._all)}
         for block in self._all[1:]:
-            if block in holders and (parent := block.parent):
+            may_be_empty = block.rank < 0 or self._lines[block.first - 1].rstrip().endswith((":", "{", "["))
+            if (block in holders or may_be_empty) and (parent := block.parent):
                 block.label = digest_of([parent.label, block.name])
-                # Only the nearest heading says what a sentence is about: a new title changes no section.
-                above = "" if self.syntax == "prose" else parent.keys
+                # A new title changes no section.
+                above = "" if parent.rank == _HEADINGS + 1 and block.rank < 0 else parent.keys
                 block.keys = digest_of([above, block.key]) if block.key else parent.keys
 
 
@@ -201,20 +212,20 @@ def blocks_of(file: File) -> Blocks:
 def surroundings(file: File, first: int, last: int, *, blocks_only: bool = False) -> list[str]:
     """Digests of ever more text around some lines, each with where in it they stand. They tell twins apart.
 
-    Their paragraph and blocks come before the lines on either side, which a block that is put beside theirs changes.
+    Their paragraph and blocks come before the lines on either side, which a block that is put beside theirs can take.
     """
     blocks = blocks_of(file)
     inner = blocks.opened.get(first)
-    holders = (inner if inner and inner.last >= last else blocks.owner(first, last)).outwards()
+    holders = (inner if inner and inner.last >= last else blocks.owner(first, last)).outwards()[:-1]
     paragraph = blocks.paragraphs[first - 1][0], blocks.paragraphs[last - 1][1]
-    spans = sorted(
-        {paragraph, *((each.first, each.last) for each in holders)}, key=lambda s: (s[1] - s[0], s)
-    )
-    spans = [span for span in spans[:-1] if span != (first, last)] + spans[-1:]
+    spans = {paragraph, *((each.first, each.last) for each in holders)} - {(first, last)}
+    found = sorted(spans, key=lambda span: (span[1] - span[0], span))
     if not blocks_only:
-        at = sum(end - top < _SMALL_BLOCK_LINES for top, end in spans[:-1])
-        spans[at:at] = [(max(first - reach, 1), last + reach) for reach in _REACHES]
-    return [digest_of([text_digest(file, top, end), str(first - top)]) for top, end in spans]
+        at = sum(end - top < _SMALL_BLOCK_LINES for top, end in found)
+        found[at:at] = [(max(first - reach, 1), last + reach) for reach in _REACHES]
+    return [
+        digest_of([text_digest(file, *span), str(first - span[0])]) for span in (*found, (1, len(file.lines)))
+    ]
 
 
 @lru_cache(maxsize=4096)

@@ -32,7 +32,7 @@ def exact_digest(spot: Spot) -> str:
         tokens = source.exact_tokens
         some = tokens.on_lines(first, last) if spot.lines else range(len(tokens.texts))
         if not spot.lines or (some and not cuts_a_string(tokens, first, last)):
-            around = _control_at(source, tokens.lines[some[0]]) if spot.lines else []
+            around = [*_control_at(source, some[0]), *_control_at(source, some[-1])] if spot.lines else []
             texts = tokens.texts[some.start : some.stop]
             return digest_of([*texts, *tokens.grouping(some), *around, *_undecoded(spot)])
     return digest_of([*_of_text(file, first, last), *_undecoded(spot)])
@@ -54,14 +54,10 @@ def _of_definition(definition: Definition) -> list[str]:
     return found + control_around(node, None) if definition.kind == "constant" else found
 
 
-def _control_at(source: Source, line: int) -> list[str]:
-    """Around the statement that begins on this line, or that goes on there."""
-    text, around = source.lines[line - 1], source.enclosing(line)
-    point = line - 1, len(text.encode(errors="replace")) - len(text.lstrip().encode(errors="replace"))
-    node = source.tree.root_node.descendant_for_point_range(point, (point[0], point[1] + 1))
-    while node and node.parent and node.parent.start_point == node.start_point and node.parent.parent:
-        node = node.parent
-    return control_around(node, around.node if around else None) if node else []
+def _control_at(source: Source, token: int) -> list[str]:
+    offset, around = source.exact_tokens.offsets[token], source.enclosing(source.exact_tokens.lines[token])
+    node = source.tree.root_node.descendant_for_byte_range(offset, offset + 1)
+    return [*control_around(node, around.node if around else None), ""] if node else []
 
 
 def _of_text(file: File, first: int, last: int) -> list[str]:

@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from datetime import datetime
 from functools import cache
+from textwrap import dedent
 from typing import NamedTuple, Protocol
 
 from postil_core.base import clock
+from postil_core.base.secrets import REDACTED
 from postil_core.code.files import globs
 from postil_core.code.files.file import File, Spot
 from postil_core.code.files.trees import CommitTree, LiveTree, Tree
@@ -326,6 +328,12 @@ def is_same(seen: Sighting, spot: Spot) -> bool:
         return False
     if seen.shape.exact:
         return seen.shape.exact == exact_digest(spot)
+    # An anchor of 0.2.0 whose file git does not have. Its own copy of plain text shows the spaces.
+    if not spot.file.code and not spot.definition and seen.code and REDACTED not in seen.code:
+        then, now = (
+            [line.rstrip() for line in dedent(text).rstrip().split("\n")] for text in (seen.code, spot.code)
+        )
+        return then == now
     if spot.lines:
         return seen.shape.digest == passages.digest(seen.shape, spot.file, *spot.lines)
     return bool(spot.definition) or seen.shape.digest == whole_files.digest(spot.file)

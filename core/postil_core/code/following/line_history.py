@@ -29,13 +29,22 @@ class Trace(NamedTuple):
     """Where they are, edited, if they are anywhere."""
     is_all_of_it: bool = False
     """Whether nothing else was edited in the window."""
+    item: Span | None = None
+    """Of several blocks of one name, the only one that they can be in."""
     is_ambiguous: bool = False
     """They have twins, and two readings of the change are as good."""
 
 
 def trace(then: File, span: Span, now: File, owner: Block, *, by_owner: bool) -> Trace:
     """Among the lines under `owner`. Without `by_owner`, a line may have come under other keys."""
-    diff = _diff(then, now, owner.label, by_owner)
+    items = _same_item(then, span, now, owner) if by_owner else (None, None)
+    if items[0] and not items[1]:
+        return Trace(item=(0, 0))
+    traced = _traced(_diff(then, now, owner.label, by_owner, *items), span, by_owner=by_owner)
+    return traced._replace(item=items[1] and (items[1].first, items[1].last))
+
+
+def _traced(diff: "_Diff", span: Span, *, by_owner: bool) -> Trace:
     rows = range(bisect_left(diff.old.numbers, span[0]), bisect_left(diff.old.numbers, span[1] + 1))
     if not rows:
         return Trace()
@@ -65,11 +74,12 @@ def is_untouched(then: File, span: Span, now: File) -> bool:
 
 
 class _Rows:
-    """The lines under all the blocks of one label, but for the blank ones."""
+    """The lines under all the blocks of one label, or under those within one item, but for the blank ones."""
 
-    def __init__(self, file: File, label: str, by_owner: bool) -> None:
+    def __init__(self, file: File, label: str, by_owner: bool, item: Block | None) -> None:
         self.file, self.blocks = file, blocks_of(file)
-        spans = (range(block.first, block.last + 1) for block in self.blocks.by_label.get(label, []))
+        blocks = (each for each in self.blocks.by_label.get(label, []) if not item or each.is_within(item))
+        spans = (range(block.first, block.last + 1) for block in blocks)
         self.numbers = [number for span in spans for number in span if file.lines[number - 1].strip()]
         self.keys: list[Hashable] = [
             (self.blocks.owners[n - 1].label if by_owner else "", file.lines[n - 1].strip().rstrip(","))
@@ -122,8 +132,39 @@ class _Diff:
 
 
 @lru_cache(maxsize=256)
-def _diff(then: File, now: File, label: str, by_owner: bool) -> _Diff:
-    return _Diff(_Rows(then, label, by_owner), _Rows(now, label, by_owner))
+def _diff(then: File, now: File, label: str, by_owner: bool, old: Block | None, new: Block | None) -> _Diff:
+    return _Diff(_Rows(then, label, by_owner, old), _Rows(now, label, by_owner, new))
+
+
+def _same_item(then: File, span: Span, now: File, owner: Block) -> tuple[Block | None, Block | None]:
+    """Among blocks that no name tells apart: the one that held the lines, and the one with most of its other lines.
+
+    The second is None if all that are left are the others, and both are if this does not settle it.
+    """
+    old, new = blocks_of(then).by_label, blocks_of(now).by_label
+    repeated = (
+        b for b in reversed(owner.outwards()) if max(len(old[b.label]), len(new.get(b.label, []))) > 1
+    )
+    if not (item := next(repeated, None)) or max(len(old[item.label]), len(new[item.label])) > _TWINS_TRIED:
+        return None, None
+    others = {text_digest(then, each.first, each.last) for each in old[item.label] if each is not item}
+    if (own := text_digest(then, item.first, item.last)) in others:
+        return None, None
+    noted = _lines_of(then, *span)
+    rest = _lines_of(then, item.first, item.last) - noted
+    ranked = []
+    for each in new[item.label]:
+        if (text := text_digest(now, each.first, each.last)) not in others:
+            lines = _lines_of(now, each.first, each.last)
+            ranked.append(((text == own, (lines & rest).total(), (lines & noted).total()), each))
+    ranked.sort(key=lambda pair: pair[0], reverse=True)
+    if not ranked or not (len(ranked) > 1 and ranked[0][0] == ranked[1][0]):
+        return item, ranked[0][1] if ranked else None
+    return None, None
+
+
+def _lines_of(file: File, first: int, last: int) -> Counter[str]:
+    return Counter(text for line in file.lines[first - 1 : last] if (text := line.strip().rstrip(",")))
 
 
 def _aligned(old: list[int], new: list[int]) -> dict[int, int]:

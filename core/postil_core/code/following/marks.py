@@ -1,6 +1,6 @@
 """Making the mark of some code, and finding the code that has a mark."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 from postil_core.code.files.file import File, Spot
@@ -12,7 +12,8 @@ from postil_core.code.parsing.tokens import digest_of
 from postil_core.model.marks import Mark
 
 OUTLINE_CHARS, _CODE_CHARS, _OWNER_CHARS, _SURROUNDING_CHARS = 12, 10, 3, 4
-# How a mark's `twins` begins. For lines, the digests of their owner and of their surroundings follow.
+# How a mark's `twins` begins. For lines there follow a digest of their owner, the number of blocks that have its
+# name, and a digest of their surroundings.
 ALL_OVERLOADS, _HAS_TWIN = "a", "t"
 _ALONE_IN_FILE, _ALONE_UNDER_OWNER, _AMONG_TWINS = "x", "y", "z"
 _TWINS_TRIED = 200
@@ -76,16 +77,20 @@ def renamed(file: File, name: str | None, mark: Mark) -> Spot | None:
 
 def copies(file: File, count: int, mark: Mark) -> list[Spot]:
     """The ranges of so many lines that hold equal code."""
-    starts = _starts_by_outline(file, count).get(mark.outline, []) if mark.outline else _starts(file, count)
+    # An outline is quicker to compare. But in JSON it changes with a comma that a line gains at its end.
+    is_by_outline = not mark.code or (mark.outline and blocks_of(file).syntax != "json")
+    starts = _starts_by(outline_of if is_by_outline else _code, file, count).get(
+        mark.outline if is_by_outline else mark.code, []
+    )
     spots = (Spot(file, lines=(first, first + count - 1)) for first in starts)
     return [spot for spot in spots if has_mark(spot, mark)]
 
 
 def told_from_twins(spots: list[Spot], mark: Mark) -> Spot | None:
     """Of equal ranges of one file, the one that the mark was made of."""
-    kind, owner, around = mark.twins[:1], mark.twins[1 : 1 + _OWNER_CHARS], mark.twins[1 + _OWNER_CHARS :]
+    kind, owner, around = mark.twins[:1], mark.twins[1:4], mark.twins[5:]
     own = [spot for spot in spots if is_under_owner(spot, mark)]
-    if len(own) == 1 and kind != _AMONG_TWINS:
+    if len(own) == 1 and kind != _AMONG_TWINS and not has_more_namesakes(own[0], mark):
         return own[0]
     if spots and not own and not any(label.startswith(owner) for label in _labels(spots[0].file)):
         # Its owner has a new name.
@@ -97,7 +102,12 @@ def told_from_twins(spots: list[Spot], mark: Mark) -> Spot | None:
 
 
 def is_under_owner(spot: Spot, mark: Mark) -> bool:
-    return _owner(spot) == mark.twins[1 : 1 + _OWNER_CHARS]
+    return _owner(spot) == mark.twins[1:4]
+
+
+def has_more_namesakes(spot: Spot, mark: Mark) -> bool:
+    """With one more block of its owner's name, equal lines may well be the newcomer's."""
+    return _namesakes(spot) > mark.twins[4:5]
 
 
 def _code(spot: Spot) -> str:
@@ -116,17 +126,22 @@ def _unnamed(definition: Definition) -> list[str]:
 
 def _twins_of_lines(spot: Spot) -> str:
     (first, last), owner, own = spot.span, _owner(spot), _surroundings(spot)
-    starts = _starts_by_outline(spot.file, last - first + 1).get(outline_of(spot), [])
+    starts = _starts_by(outline_of, spot.file, last - first + 1).get(outline_of(spot), [])
     others = [Spot(spot.file, lines=(at, at + last - first)) for at in starts if at != first]
     near = [each for each in others if _owner(each) == owner]
     taken = {around for each in near[:_TWINS_TRIED] for around in _surroundings(each)}
     kind = _AMONG_TWINS if near else _ALONE_UNDER_OWNER if others else _ALONE_IN_FILE
     telling = (around for around in own if around not in taken and len(near) <= _TWINS_TRIED)
-    return kind + owner + next(telling, own[-1])
+    return kind + owner + _namesakes(spot) + next(telling, own[-1])
 
 
 def _owner(spot: Spot) -> str:
     return digest_of([blocks_of(spot.file).owner(*spot.span).label])[:_OWNER_CHARS]
+
+
+def _namesakes(spot: Spot) -> str:
+    blocks = blocks_of(spot.file)
+    return format(min(len(blocks.by_label[blocks.owner(*spot.span).label]), 15), "x")
 
 
 @lru_cache(maxsize=16)
@@ -155,11 +170,11 @@ def _by_outline(file: File) -> dict[str, list[Definition]]:
 
 
 @lru_cache(maxsize=64)
-def _starts_by_outline(file: File, count: int) -> dict[str, list[int]]:
+def _starts_by(digest: Callable[[Spot], str], file: File, count: int) -> dict[str, list[int]]:
     """Made once for all the notes on a file."""
     found: dict[str, list[int]] = {}
     for first in _starts(file, count):
-        found.setdefault(outline_of(Spot(file, lines=(first, first + count - 1))), []).append(first)
+        found.setdefault(digest(Spot(file, lines=(first, first + count - 1))), []).append(first)
     return found
 
 

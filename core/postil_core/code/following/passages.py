@@ -21,7 +21,7 @@ _EDGES_TRIED = 6
 _TWINS_KEPT = 50
 # As a shape's signature: its tokens may be part of other lines, but no other lines are just these.
 _ALONE, _ALONE_UNDER_OWNER = "alone", "alone under its owner"
-_SURROUNDINGS_KEPT = 4
+_SURROUNDINGS_KEPT = 2
 # Fewer tokens than this may well stand somewhere else by chance.
 _DISTINCTIVE_TOKENS = 8
 # The brackets that tokens add belong to operations, which a range of lines may cut through.
@@ -37,7 +37,9 @@ class _Stream(NamedTuple):
         return at in (0, len(self.lines)) or self.lines[at] != self.lines[at - 1]
 
     def is_whole(self, start: int, end: int) -> bool:
-        return self.starts_line(start) and self.starts_line(end)
+        """A line gains a comma when another is put after it."""
+        has_comma = self.texts[end : end + 1] == [","] and self.starts_line(end + 1)
+        return self.starts_line(start) and (self.starts_line(end) or has_comma)
 
     def on_lines(self, first: int, last: int) -> tuple[int, int]:
         return bisect_left(self.lines, first), bisect_right(self.lines, last)
@@ -76,7 +78,7 @@ def shape_of(file: File, first: int, last: int) -> Shape:
     owner, spans = blocks.owner(first, last), [stream.span(at, at + len(body)) for at in twins]
     near = [span for span in spans if blocks.owner(*span).label == owner.label]
     taken = {each for span in near for each in surroundings(file, *span)}
-    own = surroundings(file, *stream.span(start, end)) if body else []
+    own = surroundings(file, *stream.span(start, end), blocks_only=not near) if body else []
     before, after = stream.around(start, end)
     return Shape(
         digest=digest_of(stream.texts[start:end]),
@@ -90,6 +92,7 @@ def shape_of(file: File, first: int, last: int) -> Shape:
         repeated=stream.sketch.count(body) > 1,
         exact=exact_digest(Spot(file, lines=(first, last))),
         owner=owner.label,
+        namesakes=len(blocks.by_label[owner.label]) - 1,
         surroundings=" ".join([each[:8] for each in own if each not in taken][:_SURROUNDINGS_KEPT]),
     )
 
@@ -119,7 +122,7 @@ def elsewhere(seen: Sighting, shape: Shape, change: TreeDiff, may_hold: Callable
     """The one other file that has the passage now, and did not have it before."""
     body, before, after = unpack(shape.sketch), unpack(shape.before), unpack(shape.after)
     home, then = change.after.file(seen.path), change.earlier(seen.path)
-    if home and _Passage(seen, shape, home).has_copy_under_owner():
+    if home and _Passage(seen, shape, home).cannot_have_left():
         return Search(None, set())
     found = []
     for file in change.likely_files(seen.path, before + body + after, may_hold):
@@ -152,6 +155,7 @@ class _Passage:
         self._stream, self._blocks = _stream(file, shape.kind), blocks_of(file)
         self._body, self._before, self._after = map(unpack, (shape.sketch, shape.before, shape.after))
         self._is_alone = not shape.repeated or shape.signature in (_ALONE, _ALONE_UNDER_OWNER)
+        self._is_alone_in_file = not shape.repeated or shape.signature == _ALONE
 
     def by_history(self, then: File, span: Span) -> Span | None:
         """What the lines became under their own keys; or where those keys changed; or else where they moved."""
@@ -161,14 +165,23 @@ class _Passage:
             traced = trace(then, span, self._file, owner, by_owner=True)
             if traced.is_ambiguous:
                 return None
-            if found := self._traced(traced) or self._moved(self._under_owner()):
+            if found := self._traced(traced) or self._moved(
+                [traced.item] if traced.item else self._under_owner()
+            ):
                 return found
         traced = trace(then, span, self._file, kept[-1] if kept[0] is owner else kept[0], by_owner=False)
         if (found := self._traced(traced)) and self._may_be_under(then, span, owner, found):
             return found
-        found = self._moved([(1, len(self._file.lines))]) if self._is_telling_code() else None
-        is_extracted = found and self._blocks.owner(*found).label not in blocks_of(then).by_label
-        return found if is_extracted or (found and self._is_in_same_symbol(then, span, found)) else None
+        if not (
+            self._file.code
+            and self._is_alone_in_file
+            and (found := self._moved([(1, len(self._file.lines))]))
+        ):
+            return None
+        is_extracted = (
+            self._blocks.owner(*found).label not in blocks_of(then).by_label and self._is_telling_code()
+        )
+        return found if is_extracted or self._is_in_same_symbol(then, span, found) else None
 
     def by_likeness(self) -> Span | None:
         """Outside its own block, only the very same lines will do."""
@@ -185,17 +198,25 @@ class _Passage:
                 ]
                 if len(found) == 1:
                     return found[0]
-            if fit := self._best(own):
+            fit = self._best(own)
+            # With one more block of that name, equal lines may well be the newcomer's.
+            if fit and ((fit.context == 1 and fit.body < 1) or len(own) <= self._shape.namesakes + 1):
                 return self._span(fit)
             if copies:
                 return None
-        fit = self._best(whole_file, is_alone=not self._shape.repeated or self._shape.signature == _ALONE)
+        fit = self._best(whole_file, is_alone=self._is_alone_in_file)
+        if fit and own and not self._file.code:
+            outer = self._blocks.owner(*self._lines(fit.start, fit.end))
+            fit = fit if outer.holds(self._blocks.by_label[self._shape.owner][0]) else None
         is_framed = fit and fit.context >= (0.9 if own else 0.7)
         is_same = fit and (fit.body == 1 or (not own and fit.context >= 0.9))
         return self._span(fit) if is_same and (is_framed or self._is_telling_code()) else None
 
-    def has_copy_under_owner(self) -> bool:
-        return self._is_alone and bool(self._copies_in(self._under_owner()))
+    def cannot_have_left(self) -> bool:
+        """Whether its key is still here, or lines that may be these."""
+        own = self._under_owner()
+        has_key = own and not self._file.code and self._blocks.by_label[self._shape.owner][0].parent
+        return bool(has_key or (self._is_alone and self._copies_in(own)))
 
     def fit(self, first: int, last: int) -> _Fit:
         start, end = self._stream.on_lines(first, last)
@@ -222,14 +243,23 @@ class _Passage:
     def _may_be_under(self, then: File, span: Span, owner: Block, found: Span) -> bool:
         """Lines may be indented or dedented, and their key renamed. They never go over to a neighbour's key."""
         old, new = blocks_of(then), self._blocks.owner(*found)
-        if owner.holds(new) or new.holds(owner) or self._is_in_same_symbol(then, span, found):
+        if new.label == owner.label:
+            return False  # That has been tried, with more to go by.
+        if self._is_in_same_symbol(then, span, found):
             return True
+        is_same = self.fit(*found).body == 1
+        if owner.holds(new) or new.holds(owner):
+            return is_same
         is_gone = len(self._blocks.by_label.get(owner.label, [])) < len(old.by_label[owner.label])
         if is_gone and len(self._blocks.by_label[new.label]) > len(old.by_label.get(new.label, [])):
             return True
         # A heading was put in or taken out above them.
-        is_prose = self._blocks.syntax == "prose" and self._shape.signature == _ALONE
-        return is_prose and _text_above(then, span[0]) == _text_above(self._file, found[0])
+        is_prose = is_same and self._blocks.syntax == "prose" and self._shape.signature == _ALONE
+        if not is_prose:
+            return False
+        above, now_above = _text_above(then, span[0]), _text_above(self._file, found[0])
+        was_in_text = (above and above[0][0] > owner.first) or (now_above and now_above[0][0] > new.first)
+        return bool(was_in_text) and [text for _, text in above] == [text for _, text in now_above]
 
     def _is_in_same_symbol(self, then: File, span: Span, found: Span) -> bool:
         if not (then.code and self._file.code):
@@ -238,11 +268,10 @@ class _Passage:
         return (old and old.symbol) == (new and new.symbol)
 
     def _is_telling_code(self) -> bool:
-        is_alone = not self._shape.repeated or self._shape.signature == _ALONE
-        return bool(self._file.code) and is_alone and len(self._body) >= _DISTINCTIVE_TOKENS
+        return bool(self._file.code) and self._is_alone_in_file and len(self._body) >= _DISTINCTIVE_TOKENS
 
     def _under_owner(self) -> list[Span]:
-        return [(block.first, block.last) for block in self._blocks.by_label.get(self._shape.owner, [])]
+        return self._blocks.lines_under(self._shape.owner)
 
     def _copies_in(self, area: list[Span]) -> list[Span]:
         stream, length = self._stream, len(self._body)
@@ -279,7 +308,9 @@ class _Passage:
             for fit in framed
             if fit.body < 1 and (len(framed) == 1 or stream.lines[fit.start] == self._seen.line)
         ]
-        if len(edited) == 1:
+        if len(edited) == 1 and not any(
+            edited[0].start <= fit.start < edited[0].end for fit in fits if fit.body == 1
+        ):
             return edited[0]
         if is_alone and len(whole) == 1 and (len(body) >= 3 or whole[0].context >= 0.3):
             return whole[0]
@@ -298,7 +329,11 @@ class _Passage:
                 len(body) >= 3 and not shape.repeated
             )
             return best if is_clear and is_sure else None
-        return best if best.body >= 0.4 and best.score >= 1.3 and not has_closed_up else None
+        found = stream.sketch[best.start : best.end]
+        is_neighbour = self._before.endswith(found) or self._after.startswith(found)
+        return (
+            best if best.body >= 0.4 and best.score >= 1.3 and not (has_closed_up or is_neighbour) else None
+        )
 
     def _fits(self, area: list[Span]) -> list[_Fit]:
         """Exact copies, the lines where it was, and spans between the likeliest first and last lines; best first."""
@@ -337,10 +372,11 @@ class _Passage:
         return sorted(fits, key=lambda fit: (-fit.score, fit.start, fit.end))
 
 
-def _text_above(file: File, line: int) -> str:
+def _text_above(file: File, line: int) -> list[tuple[int, str]]:
+    """The nearest lines that are no headings, with their numbers."""
     headings = blocks_of(file).opened
     above = (n for n in range(line - 1, 0, -1) if file.lines[n - 1].strip() and headings[n].rank >= 0)
-    return file.lines[next(above, line) - 1].strip()
+    return [(number, file.lines[number - 1].strip()) for number in islice(above, 3)]
 
 
 def _is_twin(shape: Shape, stream: _Stream, fit: _Fit) -> bool:

@@ -21,6 +21,7 @@ from postil_core.model.place import TypedPlace, split_place
 
 _COMMITS_TRIED = 30
 _NAMESAKE_FILES = 40
+_REWRAPPED_LINES = 8
 
 _Baseline = tuple[Spot, str | None]
 
@@ -67,7 +68,9 @@ def changed_in_place(tree: LiveTree, anchor: Anchor) -> Spot | None:
     mark = Mark.parse(anchor.written.own_mark if anchor.written else "")
     if not spot or not anchor.line or not mark.outline + mark.code:
         return spot
-    if marks.is_on_lines(mark) and not marks.is_under_owner(spot, mark):
+    if marks.is_on_lines(mark) and (
+        not marks.is_under_owner(spot, mark) or marks.has_more_namesakes(spot, mark)
+    ):
         return None
     equal = marks.copies(spot.file, (anchor.last_line or anchor.line) - anchor.line + 1, mark)
     has_twins = any(marks.is_under_owner(each, mark) for each in equal) if mark.code else len(equal) > 1
@@ -92,6 +95,11 @@ def _baselines(tree: LiveTree, place: TypedPlace, written: Written, basis: Basis
     if written.is_unseen and written.commit:
         for spot in spots_named(CommitTree(tree, written.commit), place):
             yield _changed_overload(tree, spot, Mark(), place), written.commit
+    if marks.is_on_lines(mark) and (file := tree.file(place.path)) and file.code:
+        # A formatter may have wrapped or joined the lines.
+        counts = range(max(place.line_count - _REWRAPPED_LINES, 1), place.line_count + _REWRAPPED_LINES + 1)
+        equal = (marks.told_from_twins(marks.copies(file, count, mark), mark) for count in counts)
+        yield from ((spot, tree.head) for spot in equal if spot)
     if written.own_mark and place.symbol and not spots_named(tree, place):
         # Where history does not say, the same name with the same code in another file.
         basis.add(Reach.EVERYTHING)

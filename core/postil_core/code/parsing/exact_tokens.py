@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from tree_sitter import Node
 
 from postil_core.code.parsing.languages import Language
-from postil_core.code.parsing.nodes import last_line_of, line_of, text_of
+from postil_core.code.parsing.nodes import last_line_of, line_of, parent_type, text_of
 from postil_core.code.parsing.tokens import (
     COMMENTS,
     STRINGS,
@@ -47,6 +47,8 @@ _CONTROL = re.compile(
 class ExactTokens:
     texts: list[str] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)
+    offsets: list[int] = field(default_factory=list)
+    """In bytes, of the node that each came from."""
     depths: list[int] = field(default_factory=list)
     """Of the node that holds both a token and the one before it."""
     continued: set[int] = field(default_factory=set)
@@ -75,7 +77,7 @@ class ExactTokens:
 
 
 def exact_tokens(nodes: Sequence[Node], language: Language) -> ExactTokens:
-    tokens, lowest = ExactTokens(), 0
+    tokens, lowest, offset = ExactTokens(), 0, 0
     pending: list[tuple[Part, int]] = [(node, 0) for node in reversed(nodes)]
     while pending:
         part, depth = pending.pop()
@@ -83,10 +85,12 @@ def exact_tokens(nodes: Sequence[Node], language: Language) -> ExactTokens:
         if isinstance(part, tuple):
             tokens.texts.append(part[0])
             tokens.lines.append(max([part[1], *tokens.lines[-1:]]))
+            tokens.offsets.append(offset)
             tokens.depths.append(lowest)
             tokens.continued.update(range(part[1] + 1, part[1] + part[0].rstrip("\n").count("\n") + 1))
             lowest = 1 << 30
         else:
+            offset = part.start_byte
             pending += reversed(list(_inside(part, depth + 1, language)))
     return tokens
 
@@ -110,7 +114,8 @@ def _inside(node: Node, depth: int, language: Language) -> Iterator[tuple[Part, 
         yield (kind, line_of(node)), depth
     # In Go, the brackets round parameters are all that tells them from a result.
     is_needed = kind == "parameter_list" and (up := node.parent) and up.child_by_field_name("result") != node
-    parts = node.children if is_needed else parts_of(node, kind, language)
+    is_broken = node.has_error and any(child.is_error for child in node.children)
+    parts = node.children if is_needed or is_broken else parts_of(node, kind, language)
     is_block = bool(_BLOCK.search(kind))
     for at, part in enumerate(_jsx(node) if kind == "jsx_element" else parts):
         if isinstance(part, tuple):
@@ -123,7 +128,9 @@ def _inside(node: Node, depth: int, language: Language) -> Iterator[tuple[Part, 
             yield (mark, line_of(part)), depth
         else:
             yield ((_OPENS_BLOCK, line_of(part)) if is_block and mark == "{" else part), depth
-    if kind == "tuple" and not node.named_child_count:
+    if kind == "empty_statement" and parent_type(node) == "for_statement":
+        yield (";", line_of(node)), depth
+    elif kind == "tuple" and not node.named_child_count:
         yield ("()", line_of(node)), depth
     elif kind == "return_statement" and not node.named_child_count:
         yield (";", line_of(node)), depth
@@ -133,6 +140,8 @@ def _as_tokens(node: Node, kind: str, language: Language) -> Sequence[str] | Non
     """None for a node that is read through its children."""
     if kind in COMMENTS:
         return [text.rstrip()] if _DIRECTIVE.match(text := text_of(node)) else []
+    if node.is_missing and kind in _EDGES:
+        return [f"missing {kind}"]
     if kind in STRINGS and node.is_named:
         if language == "python" and is_docstring(node) and plain_string(node, language) is not None:
             return []

@@ -51,7 +51,7 @@ async def findings_of(
     notes = sorted((note for note in found if with_store or note.in_file), key=lambda note: note.name)
     places = {note.id: placements.places(note) for note in notes}
     report: ChangeReport = await context.offload.run(
-        _report, change, notes, places, near, context.offload.deadline
+        _report, change._replace(is_for_others=not with_store), notes, places, near, context.offload.deadline
     )
     return report
 
@@ -235,9 +235,15 @@ class _Comparison:
         )
 
     def _without_twin(self, now: Followed, then: Followed) -> Followed:
-        """With no history, a copy in another file can pass for the code. But the base shows that it stood there."""
+        """With no history, a copy in another file can pass for the code. But the base shows that it stood there.
+
+        Nor will a file that git does not track be in the commit.
+        """
         has_moved = now.spot and then.spot and now.location.path != then.location.path
-        if now.spot and has_moved and in_place(sighting_of(now.spot, None), self._before):
+        is_left_behind = (
+            has_moved and self._change.is_for_others and not self._after.is_tracked(now.location.path)
+        )
+        if now.spot and has_moved and (is_left_behind or in_place(sighting_of(now.spot, None), self._before)):
             return Followed(
                 Location(state="detached", **then.location.model_dump(include={"path", "line", "symbol"}))
             )
