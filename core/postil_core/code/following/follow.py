@@ -22,7 +22,7 @@ from postil_core.model.anchor import Anchor, Location, Shape, Sighting, Written
 
 # How many renames and moves of one piece of code are followed through history.
 _MAX_HOPS = 12
-_LINE_STEPS, _LATER_COMMITS = 30, 3
+_LINE_STEPS, LATER_COMMITS = 30, 3
 UNCOMMITTED = "uncommitted"
 
 
@@ -191,7 +191,7 @@ class Follower:
 
         def commits(first: str) -> Iterator[str]:
             yield first
-            yield from (later for _, later in self.steps(first, path)[:_LATER_COMMITS])
+            yield from (later for _, later in self.steps(first, path)[:LATER_COMMITS])
 
         for each in commits(first) if (first := self._stored_commit(commit)) else ():
             if (file := self.tree.committed(each, path)) and file.digest == digest:

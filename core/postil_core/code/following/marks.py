@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 from postil_core.code.files.file import File, Spot
 from postil_core.code.following import passages, whole_files
@@ -11,14 +12,23 @@ from postil_core.code.parsing.definitions import Definition
 from postil_core.code.parsing.tokens import digest_of
 from postil_core.model.marks import Mark
 
-OUTLINE_CHARS, _CODE_CHARS, _OWNER_CHARS, _SURROUNDING_CHARS = 12, 10, 3, 4
-# How a mark's `twins` begins. For lines there follow a digest of their owner, the number of blocks that have its
-# name, and a digest of their surroundings.
+OUTLINE_CHARS, _CODE_CHARS, _OWNER_CHARS, _SURROUNDING_CHARS = 12, 10, 5, 4
+# How a mark's `twins` begins.
 ALL_OVERLOADS, _HAS_TWIN = "a", "t"
 _ALONE_IN_FILE, _ALONE_UNDER_OWNER, _AMONG_TWINS = "x", "y", "z"
 _TWINS_TRIED = 200
 # Shorter code may well stand under another name by chance.
 _DISTINCTIVE_TOKENS = 16
+
+
+class _Twins(NamedTuple):
+    """What tells some lines from their twins."""
+
+    kind: str
+    owner: str
+    namesakes: str
+    """The number of blocks that have the owner's name."""
+    surroundings: str
 
 
 def mark_of(spot: Spot, *, of_overloads: bool = False) -> Mark:
@@ -76,23 +86,25 @@ def renamed(file: File, name: str | None, mark: Mark) -> Spot | None:
 
 
 def copies(file: File, count: int, mark: Mark) -> list[Spot]:
-    """The ranges of so many lines that hold equal code."""
+    """The ranges of so many lines that hold equal code: under the mark's own owner, if that is here."""
     # An outline is quicker to compare. But in JSON it changes with a comma that a line gains at its end.
     is_by_outline = not mark.code or (mark.outline and blocks_of(file).syntax != "json")
     starts = _starts_by(outline_of if is_by_outline else _code, file, count).get(
         mark.outline if is_by_outline else mark.code, []
     )
+    if is_by_outline and is_on_lines(mark) and _parts(mark).owner in _labels(file):
+        starts = _by_owner(file, count, mark.outline).get(_parts(mark).owner, [])
     spots = (Spot(file, lines=(first, first + count - 1)) for first in starts)
     return [spot for spot in spots if has_mark(spot, mark)]
 
 
 def told_from_twins(spots: list[Spot], mark: Mark) -> Spot | None:
     """Of equal ranges of one file, the one that the mark was made of."""
-    kind, owner, around = mark.twins[:1], mark.twins[1:4], mark.twins[5:]
+    kind, owner, _, around = _parts(mark)
     own = [spot for spot in spots if is_under_owner(spot, mark)]
     if len(own) == 1 and kind != _AMONG_TWINS and not has_more_namesakes(own[0], mark):
         return own[0]
-    if spots and not own and not any(label.startswith(owner) for label in _labels(spots[0].file)):
+    if spots and not own and owner not in _labels(spots[0].file):
         # Its owner has a new name.
         own = spots
         if len(own) == 1 and kind == _ALONE_IN_FILE:
@@ -102,12 +114,17 @@ def told_from_twins(spots: list[Spot], mark: Mark) -> Spot | None:
 
 
 def is_under_owner(spot: Spot, mark: Mark) -> bool:
-    return _owner(spot) == mark.twins[1:4]
+    return _owner(spot) == _parts(mark).owner
 
 
 def has_more_namesakes(spot: Spot, mark: Mark) -> bool:
     """With one more block of its owner's name, equal lines may well be the newcomer's."""
-    return _namesakes(spot) > mark.twins[4:5]
+    return _namesakes(spot) > _parts(mark).namesakes
+
+
+def _parts(mark: Mark) -> _Twins:
+    rest = mark.twins[1 + _OWNER_CHARS :]
+    return _Twins(mark.twins[:1], mark.twins[1 : 1 + _OWNER_CHARS], rest[:1], rest[1:])
 
 
 def _code(spot: Spot) -> str:
@@ -126,13 +143,21 @@ def _unnamed(definition: Definition) -> list[str]:
 
 def _twins_of_lines(spot: Spot) -> str:
     (first, last), owner, own = spot.span, _owner(spot), _surroundings(spot)
-    starts = _starts_by(outline_of, spot.file, last - first + 1).get(outline_of(spot), [])
-    others = [Spot(spot.file, lines=(at, at + last - first)) for at in starts if at != first]
-    near = [each for each in others if _owner(each) == owner]
-    taken = {around for each in near[:_TWINS_TRIED] for around in _surroundings(each)}
-    kind = _AMONG_TWINS if near else _ALONE_UNDER_OWNER if others else _ALONE_IN_FILE
+    twins = _by_owner(spot.file, last - first + 1, outline_of(spot))
+    starts = (at for at in twins.get(owner, [])[: _TWINS_TRIED + 2] if at != first)
+    near = [Spot(spot.file, lines=(at, at + last - first)) for at in starts]
+    taken = {around for each in near for around in _surroundings(each)}
+    kind = _AMONG_TWINS if near else _ALONE_UNDER_OWNER if twins.keys() - {owner} else _ALONE_IN_FILE
     telling = (around for around in own if around not in taken and len(near) <= _TWINS_TRIED)
     return kind + owner + _namesakes(spot) + next(telling, own[-1])
+
+
+@lru_cache(maxsize=256)
+def _by_owner(file: File, count: int, outline: str) -> dict[str, list[int]]:
+    found: dict[str, list[int]] = {}
+    for first in _starts_by(outline_of, file, count).get(outline, []):
+        found.setdefault(_owner(Spot(file, lines=(first, first + count - 1))), []).append(first)
+    return found
 
 
 def _owner(spot: Spot) -> str:
@@ -146,7 +171,7 @@ def _namesakes(spot: Spot) -> str:
 
 @lru_cache(maxsize=16)
 def _labels(file: File) -> set[str]:
-    return {digest_of([label]) for label in blocks_of(file).by_label}
+    return {digest_of([label])[:_OWNER_CHARS] for label in blocks_of(file).by_label}
 
 
 def _surroundings(spot: Spot) -> list[str]:

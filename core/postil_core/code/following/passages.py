@@ -41,6 +41,20 @@ class _Stream(NamedTuple):
         has_comma = self.texts[end : end + 1] == [","] and self.starts_line(end + 1)
         return self.starts_line(start) and (self.starts_line(end) or has_comma)
 
+    def twins(self, start: int, end: int, low: int, high: int) -> list[int]:
+        """Where the nearest equal lines begin, between two tokens."""
+        body = self.sketch[start:end]
+
+        def above() -> Iterator[int]:
+            stop = min(end - 1, high)
+            while (at := self.sketch.rfind(body, low, stop)) >= 0:
+                yield at
+                stop = at + len(body) - 1
+
+        sides = (above(), _copies(self.sketch, body, max(start + 1, low), high)) if body else ()
+        nearest = heapq.merge(*sides, key=lambda at: abs(at - start))
+        return list(islice((at for at in nearest if self.is_whole(at, at + len(body))), _TWINS_KEPT))
+
     def on_lines(self, first: int, last: int) -> tuple[int, int]:
         return bisect_left(self.lines, first), bisect_right(self.lines, last)
 
@@ -71,12 +85,11 @@ def shape_of(file: File, first: int, last: int) -> Shape:
         if start < end:
             break
     body, blocks = stream.sketch[start:end], blocks_of(file)
-    copies = (
-        at for at in _copies(stream.sketch, body) if at != start and stream.is_whole(at, at + len(body))
-    )
-    twins = heapq.nsmallest(_TWINS_KEPT, copies, key=lambda at: abs(at - start)) if body else []
-    owner, spans = blocks.owner(first, last), [stream.span(at, at + len(body)) for at in twins]
-    near = [span for span in spans if blocks.owner(*span).label == owner.label]
+    owner = blocks.owner(first, last)
+    twins = stream.twins(start, end, 0, len(stream.sketch))
+    under_owner = (stream.on_lines(*span) for span in blocks.lines_under(owner.label))
+    found = (at for low, high in under_owner for at in stream.twins(start, end, low, high))
+    near = [stream.span(at, at + len(body)) for at in islice(found, _TWINS_KEPT)]
     taken = {each for span in near for each in surroundings(file, *span)}
     own = surroundings(file, *stream.span(start, end), blocks_only=not near) if body else []
     before, after = stream.around(start, end)
@@ -87,9 +100,9 @@ def shape_of(file: File, first: int, last: int) -> Shape:
         before=pack(before),
         after=pack(after),
         siblings=" ".join(sorted({side for at in twins for side in _sides(stream, at, at + len(body))})),
-        signature="" if near or len(twins) == _TWINS_KEPT else _ALONE_UNDER_OWNER if twins else _ALONE,
+        signature="" if near else _ALONE_UNDER_OWNER if twins else _ALONE,
         kind=kind,
-        repeated=stream.sketch.count(body) > 1,
+        repeated=bool(twins) or stream.sketch.count(body) > 1,
         exact=exact_digest(Spot(file, lines=(first, last))),
         owner=owner.label,
         namesakes=len(blocks.by_label[owner.label]) - 1,

@@ -110,6 +110,8 @@ def _inside(node: Node, depth: int, language: Language) -> Iterator[tuple[Part, 
     if (texts := _as_tokens(node, kind, language)) is not None:
         yield from (((text, line_of(node)), depth) for text in texts)
         return
+    if node.has_error and (end := node.children[-1]).is_missing and end.type in _EDGES:
+        yield ("unclosed", line_of(node)), depth
     if kind in _MARKED.get(language, ()):
         yield (kind, line_of(node)), depth
     # In Go, the brackets round parameters are all that tells them from a result.
@@ -140,8 +142,6 @@ def _as_tokens(node: Node, kind: str, language: Language) -> Sequence[str] | Non
     """None for a node that is read through its children."""
     if kind in COMMENTS:
         return [text.rstrip()] if _DIRECTIVE.match(text := text_of(node)) else []
-    if node.is_missing and kind in _EDGES:
-        return [f"missing {kind}"]
     if kind in STRINGS and node.is_named:
         if language == "python" and is_docstring(node) and plain_string(node, language) is not None:
             return []

@@ -1,6 +1,7 @@
 """One version of a note's code, as lines of tokens with no comments."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -66,8 +67,9 @@ class Version:
         """The code is parsed in the place of the spot's own, since a method means little without its class."""
         (first, last), file, texts = spot.span, spot.file, code.split("\n")
         if code != spot.code:
-            spliced = "\n".join([*file.lines[: first - 1], *texts, *file.lines[last:], ""])
-            file, last = File(file.path, spliced.encode(errors="replace")), first + len(texts) - 1
+            above, below = _lines_around(spot)
+            file = File(file.path, "\n".join([*above, *texts, *below, ""]).encode(errors="replace"))
+            first, last = len(above) + 1, len(above) + len(texts)
         found: list[tuple[int, str]] = []
         # A component's parser sees only its scripts.
         source = file.source if spot.definition or language_for(file.path) not in ("vue", "svelte") else None
@@ -152,6 +154,30 @@ def _line(number: int, tokens: tuple[str, ...], text: str, language: Language | 
     return Line(number, tokens, text, branches, frozenset(calls.intersection(tokens) - KEYWORDS))
 
 
+def _lines_around(spot: Spot) -> tuple[list[str], list[str]]:
+    """Those that the grammar needs to read the code. Parsing the whole file for each of its notes would be slow."""
+    (first, last), lines, source = spot.span, spot.file.lines, spot.file.code
+    if not source or source.tree.root_node.has_error:
+        return lines[: first - 1], lines[last:]
+    start, end = first, last
+    for top, bottom in _statements(spot.file)[max(bisect_right(_statements(spot.file), (first,)) - 1, 0) :]:
+        if top > end:
+            break
+        if bottom >= first:
+            start, end = min(start, top), max(end, bottom)
+    return lines[start - 1 : first - 1], lines[last:end]
+
+
+@lru_cache(maxsize=16)
+def _statements(file: File) -> list[tuple[int, int]]:
+    """The first and last line of each that stands at the top of the file."""
+    return (
+        [(line_of(node), last_line_of(node)) for node in file.code.tree.root_node.children]
+        if file.code
+        else []
+    )
+
+
 def _nodes_within(root: Node, first: int, last: int) -> Iterator[Node]:
     pending = [root]
     while pending:
@@ -161,4 +187,9 @@ def _nodes_within(root: Node, first: int, last: int) -> Iterator[Node]:
         if (first <= line_of(node) and last_line_of(node) <= last) or not node.child_count:
             yield node
         else:
-            pending += reversed(node.children)
+            children = node.children
+            start, end = (
+                bisect_left(children, first, key=last_line_of),
+                bisect_right(children, last, key=line_of),
+            )
+            pending += reversed(children[start:end])

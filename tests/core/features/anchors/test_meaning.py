@@ -106,7 +106,7 @@ def python_meaning(text):
 
 
 def shell_meaning(text):
-    lines = re.sub(r"[(){};]", r" \g<0> ", text).replace(";", "\n").replace("{", "{\n").split("\n")
+    lines = re.sub(r"[(){};]", r" \g<0> ", text).replace(";", "\n").replace("{", "\n{\n").split("\n")
     return [words for line in lines if (words := shlex.split(line, comments=True))]
 
 
@@ -182,6 +182,7 @@ def mutated(text, rng):
     )
 
 
+@pytest.mark.filterwarnings("ignore::SyntaxWarning", "ignore::DeprecationWarning")
 @pytest.mark.parametrize("path", SAMPLES)
 def test_no_mutation_that_changes_the_meaning_is_fresh(path):
     text, meaning = SAMPLES[path]
