@@ -41,7 +41,7 @@ def trace(then: File, span: Span, now: File, owner: Block, *, by_owner: bool) ->
     if items[0] and not items[1]:
         return Trace(item=(0, 0))
     traced = _traced(_diff(then, now, owner.label, by_owner, *items), span, by_owner=by_owner)
-    return traced._replace(item=items[1] and (items[1].first, items[1].last))
+    return traced._replace(item=(items[1].first, items[1].last) if items[1] else None)
 
 
 def _traced(diff: "_Diff", span: Span, *, by_owner: bool) -> Trace:
