@@ -1,10 +1,11 @@
 """One version of one file, read no further than it is asked about."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, wraps
 from hashlib import blake2b
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Concatenate, NamedTuple, ParamSpec, TypeVar, cast
 
 from postil_core.base.files import decode_text, is_binary
 from postil_core.base.limits import PARSED_SOURCE_BYTES
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 _SEPARATOR = re.compile(r"::|->|[.:#]")
 _WORD = re.compile(r"\w+")
+P, T = ParamSpec("P"), TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +28,7 @@ class File:
     data: bytes = field(repr=False)
     rest: bytes = b""
     """For a file that is too large to keep whole, a hash of all that follows `data`."""
+    derived: dict[object, object] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
     def digest(self) -> str:
@@ -102,6 +105,18 @@ class File:
 
     def words(self) -> set[str]:
         return set(_WORD.findall(self.text[:PARSED_SOURCE_BYTES]))
+
+
+def per_file(function: Callable[Concatenate[File, P], T]) -> Callable[Concatenate[File, P], T]:
+    """Like `cache`, but an answer lasts only as long as its file: an editor makes a new one for each edit."""
+
+    @wraps(function)
+    def cached(file: File, /, *arguments: P.args, **_: P.kwargs) -> T:
+        if (key := (function, arguments)) not in file.derived:
+            file.derived[key] = function(file, *arguments, **_)
+        return cast(T, file.derived[key])
+
+    return cached
 
 
 class Spot(NamedTuple):

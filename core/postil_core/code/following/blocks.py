@@ -3,12 +3,12 @@
 import posixpath
 import re
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import pairwise
 from typing import Literal
 
 from postil_core.base.fences import fences
-from postil_core.code.files.file import File
+from postil_core.code.files.file import File, per_file
 from postil_core.code.parsing.tokens import digest_of
 
 Syntax = Literal["code", "yaml", "json", "prose", "other"]
@@ -204,7 +204,7 @@ class Blocks:
                 block.keys = digest_of([above, block.key]) if block.key else parent.keys
 
 
-@lru_cache(maxsize=32)
+@per_file
 def blocks_of(file: File) -> Blocks:
     return Blocks(file)
 
@@ -228,7 +228,7 @@ def surroundings(file: File, first: int, last: int, *, blocks_only: bool = False
     ]
 
 
-@lru_cache(maxsize=4096)
+@per_file
 def text_digest(file: File, first: int, last: int) -> str:
     return digest_of(line.strip().rstrip(",") for line in file.lines[first - 1 : last])
 

@@ -1,11 +1,10 @@
 """The digest that vouches for code. It ignores only what cannot change the meaning in that language."""
 
 import re
-from functools import lru_cache
 from weakref import WeakKeyDictionary
 
 from postil_core.base.limits import PARSED_SOURCE_BYTES
-from postil_core.code.files.file import File, Spot
+from postil_core.code.files.file import File, Spot, per_file
 from postil_core.code.following.blocks import blocks_of
 from postil_core.code.parsing.definitions import Definition
 from postil_core.code.parsing.exact_tokens import ExactTokens, control_around, exact_tokens
@@ -90,6 +89,6 @@ def _undecoded(spot: Spot) -> list[str]:
     return [run.hex() for line in _raw_lines(spot.file)[first - 1 : last] for run in _NOT_ASCII.findall(line)]
 
 
-@lru_cache(maxsize=4)
+@per_file
 def _raw_lines(file: File) -> list[bytes]:
     return file.data.splitlines()

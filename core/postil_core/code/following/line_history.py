@@ -3,13 +3,13 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Hashable, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
 from rapidfuzz.distance import LCSseq, Postfix, Prefix
 
-from postil_core.code.files.file import File
+from postil_core.code.files.file import File, per_file
 from postil_core.code.following.blocks import Block, blocks_of, surroundings, text_digest
 
 # Aligning takes a bit for each pair of lines between the first difference and the last.
@@ -40,7 +40,7 @@ def trace(then: File, span: Span, now: File, owner: Block, *, by_owner: bool) ->
     items = _same_item(then, span, now, owner) if by_owner else (None, None)
     if items[0] and not items[1]:
         return Trace(item=(0, 0))
-    traced = _traced(_diff(then, now, owner.label, by_owner, *items), span, by_owner=by_owner)
+    traced = _traced(_diff(now, then, owner.label, by_owner, *items), span, by_owner=by_owner)
     return traced._replace(item=(items[1].first, items[1].last) if items[1] else None)
 
 
@@ -131,8 +131,8 @@ class _Diff:
         return Counter(self.new.keys) - Counter(self.old.keys)
 
 
-@lru_cache(maxsize=256)
-def _diff(then: File, now: File, label: str, by_owner: bool, old: Block | None, new: Block | None) -> _Diff:
+@per_file
+def _diff(now: File, then: File, label: str, by_owner: bool, old: Block | None, new: Block | None) -> _Diff:
     return _Diff(_Rows(then, label, by_owner, old), _Rows(now, label, by_owner, new))
 
 

@@ -1,10 +1,9 @@
 """Making the mark of some code, and finding the code that has a mark."""
 
 from collections.abc import Callable, Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
-from postil_core.code.files.file import File, Spot
+from postil_core.code.files.file import File, Spot, per_file
 from postil_core.code.following import passages, whole_files
 from postil_core.code.following.blocks import blocks_of, surroundings
 from postil_core.code.following.exact_digests import exact_digest
@@ -89,7 +88,7 @@ def copies(file: File, count: int, mark: Mark) -> list[Spot]:
     """The ranges of so many lines that hold equal code: under the mark's own owner, if that is here."""
     # An outline is quicker to compare. But in JSON it changes with a comma that a line gains at its end.
     is_by_outline = not mark.code or (mark.outline and blocks_of(file).syntax != "json")
-    starts = _starts_by(outline_of if is_by_outline else _code, file, count).get(
+    starts = _starts_by(file, outline_of if is_by_outline else _code, count).get(
         mark.outline if is_by_outline else mark.code, []
     )
     if is_by_outline and is_on_lines(mark) and _parts(mark).owner in _labels(file):
@@ -152,10 +151,10 @@ def _twins_of_lines(spot: Spot) -> str:
     return kind + owner + _namesakes(spot) + next(telling, own[-1])
 
 
-@lru_cache(maxsize=256)
+@per_file
 def _by_owner(file: File, count: int, outline: str) -> dict[str, list[int]]:
     found: dict[str, list[int]] = {}
-    for first in _starts_by(outline_of, file, count).get(outline, []):
+    for first in _starts_by(file, outline_of, count).get(outline, []):
         found.setdefault(_owner(Spot(file, lines=(first, first + count - 1))), []).append(first)
     return found
 
@@ -169,7 +168,7 @@ def _namesakes(spot: Spot) -> str:
     return format(min(len(blocks.by_label[blocks.owner(*spot.span).label]), 15), "x")
 
 
-@lru_cache(maxsize=16)
+@per_file
 def _labels(file: File) -> set[str]:
     return {digest_of([label])[:_OWNER_CHARS] for label in blocks_of(file).by_label}
 
@@ -178,7 +177,7 @@ def _surroundings(spot: Spot) -> list[str]:
     return [each[:_SURROUNDING_CHARS] for each in surroundings(spot.file, *spot.span)]
 
 
-@lru_cache(maxsize=16)
+@per_file
 def _by_length(file: File) -> dict[int, list[Definition]]:
     found: dict[int, list[Definition]] = {}
     for each in file.definitions:
@@ -186,7 +185,7 @@ def _by_length(file: File) -> dict[int, list[Definition]]:
     return found
 
 
-@lru_cache(maxsize=16)
+@per_file
 def _by_outline(file: File) -> dict[str, list[Definition]]:
     found: dict[str, list[Definition]] = {}
     for namesakes in file.by_symbol.values():
@@ -194,8 +193,8 @@ def _by_outline(file: File) -> dict[str, list[Definition]]:
     return found
 
 
-@lru_cache(maxsize=64)
-def _starts_by(digest: Callable[[Spot], str], file: File, count: int) -> dict[str, list[int]]:
+@per_file
+def _starts_by(file: File, digest: Callable[[Spot], str], count: int) -> dict[str, list[int]]:
     """Made once for all the notes on a file."""
     found: dict[str, list[int]] = {}
     for first in _starts(file, count):

@@ -3,11 +3,11 @@
 import heapq
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, lru_cache
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
-from postil_core.code.files.file import File, Spot
+from postil_core.code.files.file import File, Spot, per_file
 from postil_core.code.following.blocks import Block, blocks_of, surroundings
 from postil_core.code.following.exact_digests import cuts_a_string, exact_digest
 from postil_core.code.following.line_history import Span, Trace, trace
@@ -425,7 +425,7 @@ def _has_closed_up(text: str, before: str, after: str) -> bool:
     return before[-_CONTEXT_TOKENS // 2 :] + after[: _CONTEXT_TOKENS // 2] in text
 
 
-@lru_cache(maxsize=16)
+@per_file
 def _stream(file: File, kind: str) -> _Stream:
     tokens = file.tokens if kind == "code" else file.text_tokens
     kept = [at for at, text in enumerate(tokens.texts) if kind == "text" or text not in _BRACKETS]

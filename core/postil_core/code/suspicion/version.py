@@ -10,7 +10,7 @@ from itertools import groupby
 
 from tree_sitter import Node
 
-from postil_core.code.files.file import File, Spot
+from postil_core.code.files.file import File, Spot, per_file
 from postil_core.code.parsing.languages import Language, language_for
 from postil_core.code.parsing.nodes import last_line_of, line_of
 from postil_core.code.parsing.tokens import tokenize
@@ -168,7 +168,7 @@ def _lines_around(spot: Spot) -> tuple[list[str], list[str]]:
     return lines[start - 1 : first - 1], lines[last:end]
 
 
-@lru_cache(maxsize=16)
+@per_file
 def _statements(file: File) -> list[tuple[int, int]]:
     """The first and last line of each that stands at the top of the file."""
     return (
