@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 
 _SEPARATOR = re.compile(r"::|->|[.:#]")
 _WORD = re.compile(r"\w+")
-P, T = ParamSpec("P"), TypeVar("T")
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)

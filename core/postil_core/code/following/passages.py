@@ -1,86 +1,30 @@
 """Finding a range of lines again: by the history of its file, or else by its content and its surroundings."""
 
-import heapq
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from collections.abc import Callable
 from itertools import islice
-from typing import NamedTuple
 
-from postil_core.code.files.file import File, Spot, per_file
+from postil_core.code.files.file import File, Spot
 from postil_core.code.following.blocks import Block, blocks_of, surroundings
 from postil_core.code.following.exact_digests import cuts_a_string, exact_digest
+from postil_core.code.following.likeness import ALONE, ALONE_UNDER_OWNER, Likeness
 from postil_core.code.following.line_history import Span, Trace, trace
-from postil_core.code.following.sketch import MAX_TOKENS, label, mark, pack, shortened, similarity, unpack
+from postil_core.code.following.sketch import pack, shortened, unpack
+from postil_core.code.following.token_stream import TWINS_KEPT, stream_of
 from postil_core.code.following.tree_diff import Search, TreeDiff
 from postil_core.code.parsing.tokens import digest_of
 from postil_core.model.anchor import Shape, Sighting
 
-_CONTEXT_TOKENS = 24
-_EDGES_TRIED = 6
-_TWINS_KEPT = 50
-# As a shape's signature: its tokens may be part of other lines, but no other lines are just these.
-_ALONE, _ALONE_UNDER_OWNER = "alone", "alone under its owner"
 _SURROUNDINGS_KEPT = 2
 # Fewer tokens than this may well stand somewhere else by chance.
 _DISTINCTIVE_TOKENS = 8
-# The brackets that tokens add belong to operations, which a range of lines may cut through.
-_BRACKETS = frozenset("(){}")
-
-
-class _Stream(NamedTuple):
-    texts: list[str]
-    lines: list[int]
-    sketch: str
-
-    def starts_line(self, at: int) -> bool:
-        return at in (0, len(self.lines)) or self.lines[at] != self.lines[at - 1]
-
-    def is_whole(self, start: int, end: int) -> bool:
-        """A line gains a comma when another is put after it."""
-        has_comma = self.texts[end : end + 1] == [","] and self.starts_line(end + 1)
-        return self.starts_line(start) and (self.starts_line(end) or has_comma)
-
-    def twins(self, start: int, end: int, low: int, high: int) -> list[int]:
-        """Where the nearest equal lines begin, between two tokens."""
-        body = self.sketch[start:end]
-
-        def above() -> Iterator[int]:
-            stop = min(end - 1, high)
-            while (at := self.sketch.rfind(body, low, stop)) >= 0:
-                yield at
-                stop = at + len(body) - 1
-
-        sides = (above(), _copies(self.sketch, body, max(start + 1, low), high)) if body else ()
-        nearest = heapq.merge(*sides, key=lambda at: abs(at - start))
-        return list(islice((at for at in nearest if self.is_whole(at, at + len(body))), _TWINS_KEPT))
-
-    def on_lines(self, first: int, last: int) -> tuple[int, int]:
-        return bisect_left(self.lines, first), bisect_right(self.lines, last)
-
-    def span(self, start: int, end: int) -> Span:
-        return self.lines[start], self.lines[end - 1]
-
-    def around(self, start: int, end: int) -> tuple[str, str]:
-        return self.sketch[max(start - _CONTEXT_TOKENS, 0) : start], self.sketch[end : end + _CONTEXT_TOKENS]
-
-
-class _Fit(NamedTuple):
-    body: float
-    context: float
-    start: int
-    end: int
-
-    @property
-    def score(self) -> float:
-        return self.body + self.context
 
 
 def shape_of(file: File, first: int, last: int) -> Shape:
     """Lines that hold only comments, or a part of a string, are anchored as text."""
     is_cut = file.code and cuts_a_string(file.code.exact_tokens, first, last)
     for kind in ("text",) if is_cut else ("code", "text"):
-        stream = _stream(file, kind)
+        stream = stream_of(file, kind)
         start, end = stream.on_lines(first, last)
         if start < end:
             break
@@ -89,7 +33,7 @@ def shape_of(file: File, first: int, last: int) -> Shape:
     twins = stream.twins(start, end, 0, len(stream.sketch))
     under_owner = (stream.on_lines(*span) for span in blocks.lines_under(owner.label))
     found = (at for low, high in under_owner for at in stream.twins(start, end, low, high))
-    near = [stream.span(at, at + len(body)) for at in islice(found, _TWINS_KEPT)]
+    near = [stream.span(at, at + len(body)) for at in islice(found, TWINS_KEPT)]
     taken = {each for span in near for each in surroundings(file, *span)}
     own = surroundings(file, *stream.span(start, end), blocks_only=not near) if body else []
     before, after = stream.around(start, end)
@@ -99,8 +43,8 @@ def shape_of(file: File, first: int, last: int) -> Shape:
         sketch=pack(shortened(body)),
         before=pack(before),
         after=pack(after),
-        siblings=" ".join(sorted({side for at in twins for side in _sides(stream, at, at + len(body))})),
-        signature="" if near else _ALONE_UNDER_OWNER if twins else _ALONE,
+        siblings=" ".join(sorted({side for at in twins for side in stream.sides(at, at + len(body))})),
+        signature="" if near else ALONE_UNDER_OWNER if twins else ALONE,
         kind=kind,
         repeated=bool(twins) or stream.sketch.count(body) > 1,
         exact=exact_digest(Spot(file, lines=(first, last))),
@@ -117,7 +61,7 @@ def words_on(file: File, first: int, last: int) -> list[str]:
 
 
 def digest(shape: Shape, file: File, first: int, last: int) -> str:
-    stream = _stream(file, shape.kind)
+    stream = stream_of(file, shape.kind)
     return digest_of(stream.texts[slice(*stream.on_lines(first, last))])
 
 
@@ -160,15 +104,8 @@ def elsewhere(seen: Sighting, shape: Shape, change: TreeDiff, may_hold: Callable
     return Search(found[0] if len(found) == 1 else None, {spot.file.path for spot in found})
 
 
-class _Passage:
+class _Passage(Likeness):
     """The search for some lines in one version of a file."""
-
-    def __init__(self, seen: Sighting, shape: Shape, file: File) -> None:
-        self._seen, self._shape, self._file = seen, shape, file
-        self._stream, self._blocks = _stream(file, shape.kind), blocks_of(file)
-        self._body, self._before, self._after = map(unpack, (shape.sketch, shape.before, shape.after))
-        self._is_alone = not shape.repeated or shape.signature in (_ALONE, _ALONE_UNDER_OWNER)
-        self._is_alone_in_file = not shape.repeated or shape.signature == _ALONE
 
     def by_history(self, then: File, span: Span) -> Span | None:
         """What the lines became under their own keys; or where those keys changed; or else where they moved."""
@@ -203,7 +140,7 @@ class _Passage:
             return self._span(self._best(whole_file))
         if own := self._under_owner():
             copies = self._copies_in(own)
-            for each in self._shape.surroundings.split() if len(copies) <= _TWINS_KEPT else ():
+            for each in self._shape.surroundings.split() if len(copies) <= TWINS_KEPT else ():
                 found = [
                     span
                     for span in copies
@@ -230,12 +167,6 @@ class _Passage:
         own = self._under_owner()
         has_key = own and not self._file.code and self._blocks.by_label[self._shape.owner][0].parent
         return bool(has_key or (self._is_alone and self._copies_in(own)))
-
-    def fit(self, first: int, last: int) -> _Fit:
-        start, end = self._stream.on_lines(first, last)
-        before, after = self._stream.around(start, end)
-        context = (similarity(self._before, before) + similarity(self._after, after)) / 2
-        return _Fit(similarity(self._body, shortened(self._stream.sketch[start:end])), context, start, end)
 
     def _traced(self, traced: Trace) -> Span | None:
         if not traced.window:
@@ -267,7 +198,7 @@ class _Passage:
         if is_gone and len(self._blocks.by_label[new.label]) > len(old.by_label.get(new.label, [])):
             return True
         # A heading was put in or taken out above them.
-        is_prose = is_same and self._blocks.syntax == "prose" and self._shape.signature == _ALONE
+        is_prose = is_same and self._blocks.syntax == "prose" and self._shape.signature == ALONE
         if not is_prose:
             return False
         above, now_above = _text_above(then, span[0]), _text_above(self._file, found[0])
@@ -286,148 +217,9 @@ class _Passage:
     def _under_owner(self) -> list[Span]:
         return self._blocks.lines_under(self._shape.owner)
 
-    def _copies_in(self, area: list[Span]) -> list[Span]:
-        stream, length = self._stream, len(self._body)
-        starts = (at for span in area for at in _copies(stream.sketch, self._body, *stream.on_lines(*span)))
-        whole = (at for at in starts if length and stream.is_whole(at, at + length))
-        return [self._lines(at, at + length) for at in islice(whole, _TWINS_KEPT + 1)]
-
-    def _span(self, fit: _Fit | None) -> Span | None:
-        return self._lines(fit.start, fit.end) if fit else None
-
-    def _lines(self, start: int, end: int) -> Span:
-        """With the whole of a string that begins on the last."""
-        first, last = self._stream.span(start, end)
-        while (
-            self._shape.kind == "code"
-            and self._file.code
-            and last + 1 in self._file.code.exact_tokens.continued
-        ):
-            last += 1
-        return first, last
-
-    def _best(self, area: list[Span], is_alone: bool | None = None) -> _Fit | None:
-        shape, stream, body, fits = self._shape, self._stream, self._body, self._fits(area)
-        whole = [fit for fit in fits if fit.body == 1 and stream.is_whole(fit.start, fit.end)]
-        is_alone = self._is_alone if is_alone is None else is_alone
-        # Between the very same neighbours, an edited line is likelier than any twin that stands elsewhere.
-        framed = [
-            fit
-            for fit in fits
-            if fit.context == 1 and fit.body >= 0.4 and stream.is_whole(fit.start, fit.end)
-        ]
-        edited = [
-            fit
-            for fit in framed
-            if fit.body < 1 and (len(framed) == 1 or stream.lines[fit.start] == self._seen.line)
-        ]
-        if len(edited) == 1 and not any(
-            edited[0].start <= fit.start < edited[0].end for fit in fits if fit.body == 1
-        ):
-            return edited[0]
-        if is_alone and len(whole) == 1 and (len(body) >= 3 or whole[0].context >= 0.3):
-            return whole[0]
-        has_closed_up = _has_closed_up(stream.sketch, self._before, self._after)
-        fits = [fit for fit in fits if not _is_twin(shape, stream, fit)]
-        if not fits or (fits[0].context < 1 and has_closed_up and shape.repeated):
-            return None
-        best = fits[0]
-        if best.body == 1:
-            # A copy that is put beside it takes one of its sides, so it must have both to be told from one.
-            rivals = [other for other in fits[1:] if other.body == 1]
-            is_clear = all(
-                best.score - other.score > (0.02 if best.context == 1 else 0.25) for other in rivals
-            )
-            is_sure = best.context >= (0.7 if shape.repeated else 0.3) or (
-                len(body) >= 3 and not shape.repeated
-            )
-            return best if is_clear and is_sure else None
-        found = stream.sketch[best.start : best.end]
-        is_neighbour = self._before.endswith(found) or self._after.startswith(found)
-        return (
-            best if best.body >= 0.4 and best.score >= 1.3 and not (has_closed_up or is_neighbour) else None
-        )
-
-    def _fits(self, area: list[Span]) -> list[_Fit]:
-        """Exact copies, the lines where it was, and spans between the likeliest first and last lines; best first."""
-        stream, body, before, after = self._stream, self._body, self._before, self._after
-        text, likeness = stream.sketch, cache(similarity)
-        ranges = [each for each in (stream.on_lines(*span) for span in area) if body and each[0] < each[1]]
-
-        def leading(at: int) -> float:
-            return likeness(before, text[max(at - (len(before) or 1), 0) : at])
-
-        def trailing(at: int) -> float:
-            return likeness(after, text[at : at + (len(after) or 1)])
-
-        def likeliest(edges: list[int], *keys: Callable[[int], float]) -> set[int]:
-            return {at for key in keys for at in heapq.nlargest(_EDGES_TRIED, edges, key=key)}
-
-        head, tail = body[:_CONTEXT_TOKENS], body[-_CONTEXT_TOKENS:]
-        edges = (at for low, high in ranges for at in range(low, high + 1) if stream.starts_line(at))
-        breaks = _unlike(stream, edges, 0)
-        starts = likeliest(
-            breaks, leading, lambda at: leading(at) + likeness(head, text[at : at + len(head)])
-        )
-        ends = likeliest(
-            breaks, trailing, lambda at: trailing(at) + likeness(tail, text[max(at - len(tail), 0) : at])
-        )
-        spans = {(start, end) for start in starts for end in ends}
-        spans.add(stream.on_lines(self._seen.line or 0, self._seen.last_line or 0))
-        if len(body) < MAX_TOKENS:
-            copies = (at for low, high in ranges for at in _copies(text, body, low, high))
-            spans |= {(start, start + len(body)) for start in _unlike(stream, copies, len(body))}
-        fits = (
-            _Fit(likeness(body, shortened(text[start:end])), (leading(start) + trailing(end)) / 2, start, end)
-            for start, end in spans
-            if any(low <= start < end <= high for low, high in ranges)
-        )
-        return sorted(fits, key=lambda fit: (-fit.score, fit.start, fit.end))
-
 
 def _text_above(file: File, line: int) -> list[tuple[int, str]]:
     """The nearest lines that are no headings, with their numbers."""
     headings = blocks_of(file).opened
     above = (n for n in range(line - 1, 0, -1) if file.lines[n - 1].strip() and headings[n].rank >= 0)
     return [(number, file.lines[number - 1].strip()) for number in islice(above, 3)]
-
-
-def _is_twin(shape: Shape, stream: _Stream, fit: _Fit) -> bool:
-    """Whether on either side it has what stood beside an equal line, and not beside this one."""
-    own = label(unpack(shape.before), ""), label("", unpack(shape.after))
-    return any(side in shape.siblings and side not in own for side in _sides(stream, fit.start, fit.end))
-
-
-def _sides(stream: _Stream, start: int, end: int) -> tuple[str, str]:
-    before, after = stream.around(start, end)
-    return label(before, ""), label("", after)
-
-
-def _unlike(stream: _Stream, starts: Iterable[int], length: int) -> list[int]:
-    """Of those in the same surroundings, two are enough to show that nothing tells them apart."""
-    kept: dict[tuple[str, str], list[int]] = {}
-    for start in starts:
-        if len(alike := kept.setdefault(stream.around(start, start + length), [])) < 2:
-            alike.append(start)
-    return sorted(start for alike in kept.values() for start in alike)
-
-
-def _copies(text: str, body: str, start: int = 0, end: int | None = None) -> Iterator[int]:
-    at = start - 1
-    while (at := text.find(body, at + 1, end)) >= 0:
-        yield at
-
-
-def _has_closed_up(text: str, before: str, after: str) -> bool:
-    """Whether what stood before the passage now touches what stood after it."""
-    if not before or not after:
-        return bool(before or after) and (text.endswith(before) if before else text.startswith(after))
-    return before[-_CONTEXT_TOKENS // 2 :] + after[: _CONTEXT_TOKENS // 2] in text
-
-
-@per_file
-def _stream(file: File, kind: str) -> _Stream:
-    tokens = file.tokens if kind == "code" else file.text_tokens
-    kept = [at for at, text in enumerate(tokens.texts) if kind == "text" or text not in _BRACKETS]
-    texts = [tokens.texts[at] for at in kept]
-    return _Stream(texts, [tokens.lines[at] for at in kept], "".join(map(mark, texts)))
