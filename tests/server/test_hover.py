@@ -159,7 +159,8 @@ def test_actions_add_confirm_diff_and_retire(noted, postil, repo, start_sidecar,
     assert not actions(sidecar, uri, 5, only=["source.fixAll"])
     if client_commands:
         subject = [{"id": postil("get", "rounding")["id"], "uri": uri}]
-        assert (confirm["command"], confirm["arguments"]) == ("postil.confirm", subject)
+        guard = {"guard": {"digest": postil("diff", "rounding")["digest"]}}
+        assert (confirm["command"], confirm["arguments"]) == ("postil.confirm", [subject[0] | guard])
         assert f"[Diff](command:postil.diff?{json.dumps(subject)})" in unquote(sidecar.hover(uri, 3, 7))
         sidecar.notify("workspace/didChangeConfiguration", {"settings": {"postil": {"codeLens": False}}})
         assert lenses(sidecar, uri) == []

@@ -41,7 +41,10 @@ export function registerCommands(context: ExtensionContext, parts: Parts): Dispo
   };
   const onGiven = async (given: Given, pick: Picker, action?: string) => {
     const ref = refIn(given);
-    return ref ? performer.act(await sidecar.row(ref.id, ref.uri), ref.uri, action) : onPicked(pick, action);
+    if (!ref) {
+      return onPicked(pick, action);
+    }
+    return performer.act(asShown(await sidecar.row(ref.id, ref.uri), ref, action), ref.uri, action);
   };
   const bySearch = (title: string) => (uri?: string) => search(sidecar, title, uri);
   const retired: Picker = (uri) =>
@@ -126,6 +129,13 @@ export function registerCommands(context: ExtensionContext, parts: Parts): Dispo
 function unlessRowIsLost<T>(run: (given?: T) => unknown): (...args: T[]) => unknown {
   return (...args) =>
     args.length && !args[0] ? tell("The list was changing, so nothing was done. Try again.") : run(args[0]);
+}
+
+/** The row is of this moment, but its actions must be for what the link or the panel showed. */
+function asShown(row: Row, { guard, drawn }: MemoryRef, wanted?: string): Row {
+  const guardOf = ({ name }: Action) =>
+    (name === wanted && guard) || drawn?.find((each) => each.name === name)?.guard;
+  return { ...row, actions: row.actions.map((each) => ({ ...each, guard: guardOf(each) ?? each.guard })) };
 }
 
 function refIn(given: Given): MemoryRef | undefined {

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, Literal
 
 Hook = Literal[
-    "relinked",  # (context, memories) -> the anchors of each, for bullets that were typed in MEMORY.md
+    "relinked",  # (context, memories, before, saved_s) -> the anchors of each, for bullets typed in MEMORY.md
     "after_write",  # (context), once a write is committed and its lock is free
     "scrub_record",  # (db, versions), in a transaction on the store and on each backup, in a purge
     "scrub_files",  # (context, versions) -> list[RemainingCopy], in a purge

@@ -1,8 +1,10 @@
 """Who added some files of a work tree, and which commit last changed each."""
 
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Generator, Iterator
 from contextlib import closing
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -53,6 +55,24 @@ def authorship(root: Path, paths: Collection[str], revisions: str = "HEAD") -> d
     return found
 
 
+def uncommitted_in(root: Path, folder: str) -> dict[str, str]:
+    """The files that differ from HEAD, staged or not, each as `A`dded, `D`eleted or `M`odified."""
+    listed = Git(root).paths("status", "--porcelain", "-uall", "--ignored", "--no-renames", "--", folder)
+    found: dict[str, str] = {}
+    for entry in listed or []:
+        status = "D" if "D" in entry[:2] else "A" if {*entry[:2]} & {*"?!A"} else "M"
+        # A file that left the index and is still on disk is listed twice.
+        found[entry[3:]] = "M" if entry[3:] in found else status
+    return found
+
+
+def commits_in(root: Path, folder: str, revisions: str) -> Iterator[tuple[str, dict[str, str]]]:
+    """Newest first, each with what it did to the folder's files. History is read only as far as it is asked for."""
+    with closing(_changes(root, [folder], revisions)) as changes:
+        for commit, rows in groupby(changes, key=itemgetter(0)):
+            yield commit, {path: status for *_, status, path in rows}
+
+
 def touched_between(root: Path, one: str, other: str, folder: str) -> set[str] | None:
     """The files that a commit of either side, and not of both, changed. None if one side is gone."""
     listed = Git(root).paths("log", "--name-only", "--format=", *_PLAINLY, f"{one}...{other}", "--", folder)
@@ -71,7 +91,7 @@ def shallow_edges(root: Path) -> list[str]:
         ]
 
 
-def _changes(root: Path, named: list[str], revisions: str) -> Iterator[tuple[str, int, str, str, str]]:
+def _changes(root: Path, named: list[str], revisions: str) -> Generator[tuple[str, int, str, str, str]]:
     """A commit, its time and author, and what it did to one path; newest first."""
     heading = "--format=%x01%H %ct %aN"
     process = start_git(

@@ -21,5 +21,10 @@ class Action(Model):
     subject: str = Field(description="The id of the memory or the review item.")
     operation: str | None = None
     params: dict[str, Any] = Field({})
+    guard: dict[str, str] = Field(
+        {},
+        description="More params, which stand for what was shown. If that has changed, the operation fails with "
+        "`conflict`, and the first of the error's actions shows the newer state.",
+    )
     done: str | None = Field(None, description="What to say once the operation has succeeded.")
     undo: str | None = Field(None, description="The operation that takes it back, with the same params.")

@@ -1,11 +1,13 @@
 """A proposal, which is a change that waits for a person, and a row of `review list`."""
 
+from hashlib import blake2b
 from typing import Any, Literal
 
 from pydantic import Field
 
 from postil_core.base.json_models import Model, Stored
 from postil_core.model.action import Action
+from postil_core.model.compared import Compared
 from postil_core.model.field_changes import FieldChange
 from postil_core.model.memory import Memory
 
@@ -55,10 +57,40 @@ class ReviewItem(Model):
     fields: list[FieldChange] = Field(
         default_factory=list, description="What accepting would change besides the content."
     )
+    code: list[Compared] = Field(
+        default_factory=list, description="The changes of code that accepting confirms."
+    )
+    overtaken: list[str] = Field(
+        default_factory=list,
+        description="What has changed since it was proposed. Accepting then needs the digest.",
+    )
+    digest: str = Field("", description="Of all that it shows, for `review accept`, `edit` and `reject`.")
     created: str
     current_title: str = Field("Now", description="What to call `current`.")
     proposed_title: str = Field("If accepted", description="What to call `proposed`.")
     actions: list[Action] = Field(description="The ways to settle it.")
+
+    @property
+    def caution(self) -> str:
+        return f"Changed since this was proposed: its {', '.join(self.overtaken)}." if self.overtaken else ""
+
+    def sealed(self) -> "ReviewItem":
+        """With its digest, which its actions carry too. The id of an ambiguity is a digest of its sides already."""
+        shown = [
+            self.model_dump_json(include={"id", "current", "proposed", "overtaken"}),
+            # Whether its places are confirmed depends on the words that settle it, and their code follows.
+            *(change.line for change in self.fields if not (self.code and change.field == "anchors")),
+            *(f"{each.path} {each.state}\n{each.then}\n{each.now}" for each in self.code),
+        ]
+        digest = blake2b("\0".join(shown).encode(errors="replace"), digest_size=6).hexdigest()
+        guard = {"digest": digest}
+        actions = [
+            action.model_copy(update={"params": action.params | guard, "guard": guard})
+            if (action.operation or "").startswith("review ")
+            else action
+            for action in self.actions
+        ]
+        return self.model_copy(update={"digest": digest, "actions": actions})
 
 
 def decision_action(decision: Decision, id_: str, label: str, done: str) -> Action:

@@ -36,7 +36,8 @@ local undoable = {}
 ---@param more? table<string, any> Besides its own params.
 ---@param on_done? fun()
 function M.send(root, action, more, on_done)
-  server.request(root, action.operation, vim.tbl_extend("force", action.params, more or {}), function(result)
+  local params = vim.tbl_extend("force", action.params, action.guard or {}, more or {})
+  server.request(root, action.operation, params, function(result)
     local undo = { verb = "request", operation = action.undo, params = action.params, done = "Restored it." }
     undoable[#undoable + 1] = action.undo and { root = root, action = undo }
     saving.report(action.done .. (action.undo and " :Memory undo takes that back." or ""), result)
@@ -96,12 +97,17 @@ local function choices_of(root, actions)
   end, actions)
 end
 
----Show an error, with the ways on that the server offers.
+---Show an error, with the ways on that the server offers. What has changed since it was offered opens at once.
 ---@param root string
 ---@param err postil.Error
 function M.fail(root, err)
   local offers = (err.details or {}).actions
-  if offers then
+  if offers and err.code == "conflict" then
+    vim.schedule(function()
+      M.perform(root, offers[1])
+      ui.say(err.message)
+    end)
+  elseif offers then
     vim.schedule(function()
       ui.choose(err.message, choices_of(root, offers))
     end)

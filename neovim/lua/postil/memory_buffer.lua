@@ -26,6 +26,7 @@ function M.show(root, name)
     local buf = vim.fn.bufadd(M.name_of(found.rows[1]))
     vim.b[buf].postil_root = root
     vim.fn.bufload(buf)
+    vim.b[buf].postil_digest = found.rows[1].digest
     windows.show(buf)
   end)
 end
@@ -97,6 +98,8 @@ local function write(buf)
   local base, text = vim.b[buf].postil_card, windows.text_of(buf)
   local content = text .. (vim.endswith(base.content, "\n") and "\n" or "")
   local params = { name = address.name, content = content, expectedRev = base.rev }
+  -- From when it was last opened, so that a save confirms no code that has changed since.
+  params.digest = vim.b[buf].postil_digest
   saving.try(root, { operation = "update", params = params }, {
     saved = function(result)
       local stored = server.wait_for(root, "get", address)
@@ -170,6 +173,7 @@ function M.read(buf)
   vim.bo[buf].buftype = "acwrite"
   windows.fill(buf, windows.lines_of(card.content))
   windows.prepare(buf, root, card.type == "workflow" and "yaml" or "markdown")
+  vim.b[buf].postil_digest = card.digest
   rebase(buf, card)
   watch(buf)
 end

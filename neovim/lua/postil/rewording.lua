@@ -15,8 +15,11 @@ local drafts = {}
 ---@param action postil.Action
 local function write(buf, root, action)
   local params = vim.tbl_extend("force", action.params, { content = windows.text_of(buf) })
+  params.digest = vim.b[buf].postil_digest
   local result, err = server.wait_for(root, action.operation, params)
   if err then
+    -- The newer state is about to be shown, so the next :w is for that.
+    vim.b[buf].postil_digest = (err.details or {}).digest or params.digest
     return require("postil.actions").fail(root, err)
   end
   windows.close_saved_draft(buf)
@@ -52,6 +55,7 @@ function M.show(root, id, action)
   if not vim.api.nvim_buf_is_loaded(drafts[id] or -1) then
     drafts[id] = create(root, action)
   end
+  vim.b[drafts[id]].postil_digest = action.guard.digest
   windows.show(drafts[id], "In your own words", ":w settle with this text · :q! leave it")
 end
 

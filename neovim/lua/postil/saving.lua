@@ -22,7 +22,9 @@ function M.report(news, result)
   server.announce_change()
   -- Advice on style is for agents; a person is told only of what went wrong after the save.
   for _, warning in ipairs(result.warnings or {}) do
-    if warning.durableWriteCommitted then
+    if warning.code == "not_confirmed" or warning.code == "still_suspect" then
+      return ui.say(warning.message .. " See :Memory diff.")
+    elseif warning.durableWriteCommitted then
       return ui.warn(news .. " " .. warning.message)
     end
   end

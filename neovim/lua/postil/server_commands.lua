@@ -11,7 +11,7 @@ for _, name in ipairs({ "open", "confirm", "diff", "retire", "act" }) do
   M["postil." .. name] = function(command)
     local subject = command.arguments[1]
     local given = { root = require("postil.project").root(), text = subject.id, flags = {} }
-    require("postil.subject").act(given, subject.action or name)
+    require("postil.subject").act(given, subject.action or name, subject.guard)
   end
 end
 

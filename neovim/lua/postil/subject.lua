@@ -27,7 +27,8 @@ end
 ---Act on the one that is named; else that of this buffer, panel row, quickfix line or line of code.
 ---@param given postil.Arguments
 ---@param action? string Its name. With none, the user chooses.
-function M.act(given, action)
+---@param guard? table<string, string> Of a code action: what it was offered for.
+function M.act(given, action, guard)
   local line, file = vim.fn.line("."), project.file_of(0)
   local row = (vim.bo.filetype == "postil" and require("postil.panel").target().row)
     or (vim.fn.win_gettype() == "quickfix" and require("postil.results").row_at(line))
@@ -37,6 +38,13 @@ function M.act(given, action)
   end
   local params = name and { names = { name } } or { at = file, line = line }
   one_of(given.root, params, "This file has no memories.", function(found)
+    -- The row is of this moment, but its actions must be for what the user was shown.
+    for _, each in ipairs(found.actions) do
+      local drawn = vim.iter(row and row.id == found.id and row.actions or {}):find(function(other)
+        return other.name == each.name
+      end)
+      each.guard = (each.name == action and guard) or (drawn or each).guard
+    end
     actions.act(given.root, found, action)
   end)
 end

@@ -9,6 +9,7 @@
 ---@field subject string
 ---@field operation? string
 ---@field params table<string, any>
+---@field guard table<string, any>
 ---@field done? string
 ---@field undo? string
 
@@ -35,6 +36,9 @@
 ---@field before postil.ComparedText
 ---@field after postil.ComparedText
 ---@field actions postil.Action[]
+---@field id string
+---@field memoryId? string
+---@field digest string
 ---@field next? string
 
 ---@class postil.Curated
@@ -83,6 +87,7 @@
 ---@field localOnly boolean
 ---@field holdsSecret boolean
 ---@field uses integer
+---@field digest string
 
 ---@class postil.Dispute
 ---@field kind "proposal"|"ambiguity"
@@ -151,6 +156,7 @@
 ---@field facts string
 ---@field icon string
 ---@field warns boolean
+---@field digest string
 ---@field actions postil.Action[]
 
 ---@class postil.ScanCandidate

@@ -33,19 +33,23 @@ def command(
     hide: Sequence[str] = (),
     prepare: Callable[[Values], None] | None = None,
     status: Callable[[Any, Values], int] | None = None,
+    on_conflict: Callable[[dict[str, Any]], None] | None = None,
 ) -> Callable[[Show], Show]:
     """Make the operation `name` a command, which the decorated function shows to a person.
 
     That function takes the result, and the typed values too if it has a second parameter; its docstring is
     more help. `arguments` are the fields typed by position, and `hide` those with no flag. `extra` flags
-    reach `prepare`, which may change the values, and `status`, but not the request.
+    reach `prepare`, which may change the values, and `status`, but not the request. `on_conflict` shows a
+    conflict's details to a person.
     """
 
     def declare(show: Show) -> Show:
         def build() -> click.Command:
             from postil_server.cli.running import as_click_command
 
-            return as_click_command(Spec(name, show, arguments, examples, extra, hide, prepare, status))
+            return as_click_command(
+                Spec(name, show, arguments, examples, extra, hide, prepare, status, on_conflict)
+            )
 
         operation = operations()[name]
         section = next(feature.section for feature in features().values() if operation in feature.operations)

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import click
 
 from postil_core.api.table import operations
-from postil_core.base.errors import RefusedError
+from postil_core.base.errors import ConflictError, RefusedError
 from postil_core.base.json_models import Model
 from postil_core.base.workers import Offload
 from postil_core.engine.context import Context
@@ -41,9 +41,14 @@ def as_click_command(spec: Spec) -> click.Command:
         values = tidy(typed, spec)
         if spec.prepare:
             spec.prepare(values)
-        result = run_operation(
-            launch, spec.name, {name: value for name, value in values.items() if name in fields}
-        )
+        try:
+            result = run_operation(
+                launch, spec.name, {name: value for name, value in values.items() if name in fields}
+            )
+        except ConflictError as error:
+            if spec.on_conflict and not launch.json:
+                spec.on_conflict(error.details)
+            raise
         if launch.json:
             say_json(result.as_json())
         else:

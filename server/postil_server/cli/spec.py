@@ -21,6 +21,7 @@ class Spec:
     hide: Sequence[str]
     prepare: Callable[[Values], None] | None
     status: Callable[[Any, Values], int] | None
+    on_conflict: Callable[[dict[str, Any]], None] | None
 
 
 def launch_options(*, shown: bool) -> list[click.Parameter]:

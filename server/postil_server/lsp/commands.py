@@ -6,7 +6,8 @@ from typing import Any
 from lsprotocol import types
 
 from postil_core.api.table import operations
-from postil_core.base.errors import PostilError, RefusedError
+from postil_core.base.errors import ConflictError, PostilError, RefusedError
+from postil_core.model.memory import content_digest
 from postil_server.lsp.params import read_params
 from postil_server.lsp.server import Sidecar
 
@@ -20,7 +21,13 @@ def register(server: Sidecar) -> None:
             kind, message = types.MessageType.Info, await _act(server, next(iter(arguments), None))
         except PostilError as error:
             kind, message = types.MessageType.Error, error.message
+            if newer := error.details.get("diff"):
+                message += f"\n{newer['content']}\n{_patch(newer)}"
         server.window_show_message(types.ShowMessageParams(kind, message))
+
+
+def _patch(diff: dict[str, Any]) -> str:
+    return "\n".join(anchor["diff"] for anchor in diff["anchors"]) or "No difference."
 
 
 async def _act(server: Sidecar, given: object) -> str:
@@ -38,13 +45,17 @@ async def _act(server: Sidecar, given: object) -> str:
             found = [await ask("get", name=id_) for id_ in ids]
             return "\n\n".join(memory["content"] for memory in found)
         case {"action": "diff", "id": id_}:
-            return (
-                "\n".join(anchor["diff"] for anchor in (await ask("diff", name=id_))["anchors"])
-                or "No difference."
-            )
+            return _patch(await ask("diff", name=id_))
         case {"action": "confirm", "id": id_}:
-            return f"Confirmed {(await ask('confirm', name=id_))['results'][0]['name']}."
+            guard = params.own["guard"] if isinstance(params.own.get("guard"), dict) else {}
+            confirmed = await ask("confirm", name=id_, digest=guard.get("digest"))
+            return f"Confirmed {confirmed['results'][0]['name']}."
         case {"action": "retire", "id": id_}:
+            now = await ask("get", name=id_)
+            if params.own.get("text") not in (None, content_digest(now["content"])):
+                raise ConflictError(
+                    "conflict", f"{now['name']} has changed, and was not retired. It says: {now['content']}"
+                )
             name = (await ask("retire", name=id_))["name"]
             return f"Retired {name}. `postil restore {name}` brings it back."
     raise RefusedError(

@@ -2,13 +2,13 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
 from postil_core.base import clock
 from postil_core.base.home import GLOBAL
-from postil_core.features.panel.offers import OFFERS, offered_on_card
+from postil_core.features.panel.offers import OFFERS, guard_for, offered_on_card
 from postil_core.features.recall.hover import SHOWN, HoverHit
 from postil_core.model.dispute import disputed_remark
 from postil_core.model.excerpt import excerpt
@@ -27,9 +27,13 @@ def hover_card(
     links_from: str | None = None,
     *,
     root: Path | None = None,
+    digests: Mapping[str, str] = {},
     plain: bool = False,
 ) -> str:
-    """With the URI of a document, each memory gets links to the client's commands."""
+    """With the URI of a document, each memory gets links to the client's commands.
+
+    `digests` are of those whose code has changed, by id.
+    """
     sections = [
         [
             _heading(hit, plain),
@@ -37,7 +41,7 @@ def hover_card(
             _dispute(hit, plain),
             _document_footer(hit.memory.in_file, root if links_from else None)
             if hit.memory.in_file and hit.memory.origin == "document"
-            else _footer(hit, links_from),
+            else _footer(hit, links_from, digests.get(hit.memory.id, "")),
         ]
         for hit in hits[:SHOWN]
     ]
@@ -86,7 +90,7 @@ def _heading(hit: HoverHit, plain: bool) -> str:
     return " ".join(parts)
 
 
-def _footer(hit: HoverHit, links_from: str | None) -> str:
+def _footer(hit: HoverHit, links_from: str | None, digest: str) -> str:
     memory, place = hit.memory, hit.place
     state = place.state if place and place.state != "unknown" else None
     author = memory.in_file.author if memory.in_file else None
@@ -103,7 +107,9 @@ def _footer(hit: HoverHit, links_from: str | None) -> str:
     ]
     links = []
     for name in offered_on_card(memory, state) if links_from else []:
-        subject = {"id": memory.id, "uri": links_from}
+        subject: dict[str, object] = {"id": memory.id, "uri": links_from}
+        if guard := guard_for(name, memory.rev, digest):
+            subject["guard"] = guard
         command, argument = (name, subject) if name in _OWN_COMMANDS else ("act", subject | {"action": name})
         links.append(_link(OFFERS[name].label, command, argument))
     return " · ".join([f"*{' · '.join(filter(None, facts))}*", *links])

@@ -147,7 +147,7 @@ class Tracker:
             *((d.uri, d) for d in documents),
         ]:
             if (context := self.context(uri)).has_project:
-                await context.read(freshness="when_cheap" if sweeps else "cached", documents=False)
+                await context.read(freshness=freshness, documents=False)
                 placements = await self._placements(context)
                 in_project, contexts[placements] = grouped[placements], context
                 if document and document.path:

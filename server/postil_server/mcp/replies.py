@@ -44,7 +44,10 @@ def failure(error: PostilError) -> types.CallToolResult:
 
 def _listed(card: Json) -> Json:
     dropped = _UNLISTED | {"excerpt"} if card.get("excerpt") == card.get("content") else _UNLISTED
-    return {key: value for key, value in card.items() if key not in dropped and value != ""}
+    listed = {key: value for key, value in card.items() if key not in dropped and value != ""}
+    if "code" in listed:  # What was confirmed. Its diff says enough.
+        listed["code"] = [{key: each[key] for key in ("path", "symbol", "diff")} for each in listed["code"]]
+    return listed
 
 
 def _shortenings(data: Json) -> Iterator[Json]:

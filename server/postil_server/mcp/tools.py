@@ -68,7 +68,8 @@ class Tool:
     def describe(self) -> types.Tool:
         keys, writes = self.offered.split(), self.operation.writes
         properties = self._properties | ({USER_CONFIRMED: _USER_CONFIRMED_SCHEMA} if writes else {})
-        required = [key for key in keys if key in self._schema.get("required", ()) or len(keys) == 1]
+        needed = [key for key in keys if key != "digest"]
+        required = [key for key in keys if key in self._schema.get("required", ()) or [key] == needed]
         # No write here destroys anything: history keeps what was replaced or retired.
         hints = {"destructive_hint": False} if writes else {}
         return types.Tool(
@@ -117,7 +118,7 @@ _TOOLS = [
     ),
     Tool("supersede", "For when the fact itself has changed.", "name content newName tags at keepSimilar"),
     Tool("retire", "For when it is wrong, or the user asks you to forget it.", "name"),
-    Tool("confirm", "Only after you have checked it against the code.", "name"),
+    Tool("confirm", "Only after you have checked it against the code.", "name digest"),
     Tool("workflow find", "Use it before a recurring task, such as a release.", "intent"),
     Tool(
         "workflow show",

@@ -186,10 +186,12 @@ def test_a_proposal_can_be_edited_and_a_rejected_one_does_not_come_back(postil):
     assert postil(*CHANGES[0], status=2)["error"]["code"] == "already_rejected"
     proposal = postil("update", "rule", "--content", "Rewrite it on Fridays", status=3)["proposal"]
     postil("update", "rule", "--content", "Never rewrite a shared branch", person=True)
-    assert postil("review", "accept", proposal, person=True, status=3)["error"]["code"] == "conflict"
-    refused = postil("review", "edit", proposal, "--content", f"Use {TOKEN}", person=True, status=2)
+    conflict = postil("review", "accept", proposal, person=True, status=3)["error"]
+    assert conflict["code"] == "conflict"
+    settling = ("review", "edit", proposal, "--digest", conflict["details"]["digest"], "--content")
+    refused = postil(*settling, f"Use {TOKEN}", person=True, status=2)
     assert refused["error"]["message"].endswith("Take it out.")
-    postil("review", "edit", proposal, "--content", "Ask before rewriting", person=True)
+    postil(*settling, "Ask before rewriting", person=True)
     assert postil.contents("list") == ["Ask before rewriting"]
 
 

@@ -11,16 +11,22 @@ import {
   type Uri,
   window,
 } from "vscode";
+import { codeOf } from "../server/failure";
 import type { Sidecar } from "../server/sidecar";
 import type { Action, MemoryRef, Result } from "../server/types";
-import { SCHEME, showDiff, textUri } from "../ui/texts";
+import { coalesce } from "../ui/coalesce";
+import { flash } from "../ui/messages";
+import { liveTextUri, replaceText, SCHEME, showDiff } from "../ui/texts";
 import type { Performer } from "./perform";
 
 const KEY = process.platform === "darwin" ? "Cmd+Enter" : "Ctrl+Enter";
 
-interface View extends Result<"panel compare">, MemoryRef {
-  /** The note, and the right side of the diff. */
-  documents: Uri[];
+/** Code changes under an open view with no word from anybody, such as when an agent edits it. */
+const LOOK_AGAIN_MS = 1000;
+
+interface View extends Result<"panel compare"> {
+  uri?: string;
+  documents: [note: Uri, right: Uri, left: Uri];
 }
 
 export class Judge {
@@ -34,7 +40,9 @@ export class Judge {
   ) {}
 
   register(): Disposable {
+    const timer = setInterval(() => this.view && this.follow(), LOOK_AGAIN_MS);
     return Disposable.from(
+      { dispose: () => clearInterval(timer) },
       languages.registerCodeLensProvider(
         { scheme: SCHEME },
         { onDidChangeCodeLenses: this.changed.event, provideCodeLenses: ({ uri }) => this.lenses(uri) },
@@ -42,7 +50,7 @@ export class Judge {
       window.tabGroups.onDidChangeTabs(
         ({ closed }) => closed.some((tab) => isOf(this.view, tab)) && this.close(),
       ),
-      this.sidecar.onDidChange(() => this.closeIfSettled()),
+      this.sidecar.onDidChange(this.follow),
     );
   }
 
@@ -50,19 +58,20 @@ export class Judge {
   async show({ id, uri }: MemoryRef): Promise<void> {
     const comparison = await this.sidecar.request("panel compare", { name: id, uri });
     const { title, fileName, before, after } = comparison;
-    const [note, right] = [textUri(`${title}.md`, comparison.note), textUri(fileName, after.text)];
+    const note = liveTextUri(`${title}.md`, comparison.note);
+    const [left, right] = [liveTextUri(fileName, before.text), liveTextUri(fileName, after.text)];
     const [previous, old] = [this.view, this.tabs(this.view)];
     const [above, below] = [true, false].map(
       (isDiff) => old.find(({ input }) => input instanceof TabInputTextDiff === isDiff)?.group.viewColumn,
     );
     this.view = undefined;
     const options = { selection: new Range(after.line - 1, 0, after.line - 1, 0), viewColumn: above };
-    await showDiff(`${before.title} ↔ ${after.title}`, textUri(fileName, before.text), right, options);
+    await showDiff(`${before.title} ↔ ${after.title}`, left, right, options);
     if (!below) {
       await commands.executeCommand("workbench.action.newGroupBelow");
     }
     await window.showTextDocument(note, { preview: false, viewColumn: below });
-    await this.setView({ ...comparison, id, uri, documents: [note, right] });
+    await this.setView({ ...comparison, uri, documents: [note, right, left] });
     await window.tabGroups.close(this.tabs(previous).filter((tab) => !isOf(this.view, tab)));
   }
 
@@ -86,19 +95,33 @@ export class Judge {
     }
   }
 
-  /** By rewriting the note, by a button of the panel, or by another process. */
-  private async closeIfSettled(): Promise<void> {
+  /** It redraws what has changed, and closes what was settled: by a rewrite, in the panel, or by another process. */
+  private readonly follow = coalesce(0, async () => {
     const { view } = this;
-    const row = view && (await this.sidecar.row(view.id, view.uri).catch(() => undefined));
-    if (
-      view &&
-      view === this.view &&
-      !this.isSettling &&
-      !row?.actions.some(({ verb }) => verb === "compare")
-    ) {
-      await this.close();
+    const row = view && (await this.sidecar.row(view.id, view.uri).catch(unlessRefused));
+    const isOffered = row?.actions.some(({ verb }) => verb === "compare");
+    if (!view || (isOffered && row?.digest === view.digest)) {
+      return;
     }
-  }
+    const { id: name, memoryId, uri, documents } = view;
+    const newer =
+      row && !isOffered
+        ? undefined
+        : await this.sidecar.request("panel compare", { name, memoryId, uri }).catch(unlessRefused);
+    if (view !== this.view || this.isSettling) {
+      return;
+    }
+    if (!newer) {
+      return this.close();
+    }
+    for (const [index, text] of [newer.note, newer.after.text, newer.before.text].entries()) {
+      replaceText(documents[index] as Uri, text);
+    }
+    await this.setView({ ...newer, uri, documents });
+    if (newer.digest !== view.digest) {
+      flash("The diff was redrawn, since what it shows has changed");
+    }
+  });
 
   private async close(): Promise<void> {
     const tabs = this.tabs(this.view);
@@ -140,4 +163,11 @@ function isOf(view: View | undefined, { input }: Tab): boolean {
 
 function isMain({ name }: Action): boolean {
   return name === "confirm" || name === "accept";
+}
+
+/** A server that is restarting has said nothing about what waits. */
+function unlessRefused(error: unknown): undefined {
+  if (!codeOf(error)) {
+    throw error;
+  }
 }

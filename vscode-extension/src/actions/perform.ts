@@ -5,7 +5,7 @@ import { bufferUri, showBuffer } from "../memories/buffers";
 import type { Drafts } from "../memories/drafts";
 import { history } from "../memories/history";
 import { openWorkflow } from "../project/workflows";
-import { actionsOf } from "../server/failure";
+import { actionsOf, codeOf, digestIn, messageOf } from "../server/failure";
 import type { Sidecar } from "../server/sidecar";
 import type { Action, Operation, Row } from "../server/types";
 import { placeAtCursor } from "../ui/here";
@@ -78,18 +78,32 @@ export class Performer {
   }
 }
 
-export async function send(sidecar: Sidecar, action: Action, uri: string | undefined, more = {}) {
+/** What has changed since it was offered is shown instead, and `onShown` gets the digest of that. */
+export async function send(
+  sidecar: Sidecar,
+  action: Action,
+  uri: string | undefined,
+  more = {},
+  onShown?: (digest?: string) => unknown,
+) {
   const button = (offer: Action) => running("postil.perform", offer, uri);
   try {
-    await sidecar.request(action.operation as Operation, { ...action.params, ...more, uri });
+    await sidecar.request(action.operation as Operation, { ...action.params, ...action.guard, ...more, uri });
   } catch (error) {
+    const [newer] = codeOf(error) === "conflict" ? actionsOf(error) : [];
+    if (newer) {
+      tell(messageOf(error));
+      await button(newer)();
+      await onShown?.(digestIn(error));
+      return false;
+    }
     const offers = actionsOf(error).map((offer) => [offer.label, button(offer)]);
     complain(error, offers.length ? Object.fromEntries(offers) : undefined);
     return false;
   }
   if (action.undo) {
     tell(action.done ?? "", {
-      Undo: button({ ...action, operation: action.undo, undo: null, done: "Undone" }),
+      Undo: button({ ...action, operation: action.undo, undo: null, guard: {}, done: "Undone" }),
     });
   } else {
     flash(action.done ?? "Done");

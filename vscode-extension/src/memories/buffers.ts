@@ -18,7 +18,7 @@ import { codeOf, messageOf } from "../server/failure";
 import type { Sidecar } from "../server/sidecar";
 import type { MemoryRef, Row } from "../server/types";
 import { currentUri } from "../ui/here";
-import { withoutLinks } from "../ui/messages";
+import { running, tell, withoutLinks } from "../ui/messages";
 import { asPath, digestOf, showDiff, textUri } from "../ui/texts";
 import { pastSecrets } from "./write";
 
@@ -27,9 +27,13 @@ export const SCHEME = "postil";
 /** By id, a file of the project that each memory was opened from. It is no part of the URI, which errors show. */
 const openedFrom = new Map<string, string | undefined>();
 
+/** By id, the digest of each memory and its code when it was last opened. A save confirms no other code. */
+const openedAt = new Map<string, string>();
+
 /** Its tab has its first words. One that is open keeps its tab, though those have changed. */
-export function bufferUri({ id, title }: Row, uri: string | undefined): Uri {
+export function bufferUri({ id, title, digest }: Row, uri: string | undefined): Uri {
   openedFrom.set(id, uri);
+  openedAt.set(id, digest);
   const open = workspace.textDocuments.find((each) => each.uri.scheme === SCHEME && each.uri.query === id);
   return (
     open?.uri ?? Uri.from({ scheme: SCHEME, path: asPath(`${title.replace(/[.…]$/, "")}.md`), query: id })
@@ -100,7 +104,9 @@ export class MemoryBuffers implements FileSystemProvider {
       );
     }
     const content = Buffer.from(bytes).toString();
-    const change = { name: stored.id, uri: refOf(buffer).uri, content, expectedRev: stored.rev };
+    // A buffer that outlived its window has no digest, and nobody knows which code it was written for.
+    const [ref, digest] = [refOf(buffer), openedAt.get(stored.id) ?? "unknown"];
+    const change = { name: stored.id, uri: ref.uri, content, expectedRev: stored.rev, digest };
     const result = await pastSecrets((leave) =>
       this.sidecar.request("update", { ...change, ...leave, keepSimilar: true }),
     ).catch((error) => {
@@ -110,6 +116,11 @@ export class MemoryBuffers implements FileSystemProvider {
       throw new Error("It holds a secret.");
     }
     await this.setBase(buffer, digestOf(content));
+    for (const { code, message } of result.warnings) {
+      if (code === "not_confirmed" || code === "still_suspect") {
+        tell(message, { "Show the Diff": running("postil.compare", ref) });
+      }
+    }
   }
 
   watch = () => Disposable.from();

@@ -18,7 +18,11 @@ export function exitsFor(sidecar: Sidecar, purpose: Purpose): Exit[] {
       return [
         {
           title: "Settle it with this text",
-          save: (content) => send(sidecar, purpose.action, uri, { content }),
+          save: (content) =>
+            send(sidecar, purpose.action, uri, { content }, (digest) => {
+              // The newer state is on the screen now, so the next save is for that.
+              purpose.action.guard = digest ? { digest } : purpose.action.guard;
+            }),
         },
       ];
     case "workflow":

@@ -130,7 +130,7 @@ export class Panel implements TreeDataProvider<Item> {
 
   /** Tooltips are plain text, since Markdown would load the images that a memory names. */
   private itemOf(row: Row): Item {
-    const ref = () => ({ id: row.id, uri: this.uri });
+    const ref = () => ({ id: row.id, uri: this.uri, drawn: row.actions });
     // A button's title is fixed, so Accept and Reject are shown only where they are the server's own words.
     const offers = row.actions.map(({ name, label }) =>
       name !== "accept" ? name : label === "Accept" ? "proposal" : "choice",

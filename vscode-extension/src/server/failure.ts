@@ -13,6 +13,11 @@ export function actionsOf(error: unknown): Action[] {
   return (error instanceof ResponseError && error.data?.details?.actions) || [];
 }
 
+/** With a conflict: the digest of the newer state. */
+export function digestIn(error: unknown): string | undefined {
+  return error instanceof ResponseError ? error.data?.details?.digest : undefined;
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

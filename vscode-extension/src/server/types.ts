@@ -21,6 +21,10 @@ export interface Place {
 export interface MemoryRef {
   id: string;
   uri?: string;
+  /** Of a link or a quick fix: what its one action was offered for. */
+  guard?: Action["guard"];
+  /** Of a row of the panel: its actions as they were drawn. */
+  drawn?: Action[];
 }
 
 export type Row = Result<"panel rows">["rows"][number];

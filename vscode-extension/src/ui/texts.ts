@@ -1,27 +1,47 @@
 // Read-only editors and diffs for text that is no file: a primed block, an old revision, code as it was.
-import { createHash } from "node:crypto";
-import { commands, type Disposable, type TextDocumentShowOptions, Uri, window, workspace } from "vscode";
+import { createHash, randomUUID } from "node:crypto";
+import {
+  commands,
+  type Disposable,
+  EventEmitter,
+  type TextDocumentShowOptions,
+  Uri,
+  window,
+  workspace,
+} from "vscode";
 
 export const SCHEME = "postil-text";
 const MOST_KEPT = 100;
 const texts = new Map<string, string>();
+const changed = new EventEmitter<Uri>();
 
 export function registerTexts(): Disposable {
   return workspace.registerTextDocumentContentProvider(SCHEME, {
+    onDidChange: changed.event,
     provideTextDocumentContent: (uri) =>
       texts.get(uri.query) ?? "This view has ended. Run its command again.",
   });
 }
 
 /** The file name gives the tab its title, and the text its language. */
-export function textUri(fileName: string, text: string): Uri {
-  const digest = digestOf(text);
-  texts.delete(digest);
-  texts.set(digest, text);
+export function textUri(fileName: string, text: string, key = digestOf(text)): Uri {
+  texts.delete(key);
+  texts.set(key, text);
   for (const oldest of [...texts.keys()].slice(0, -MOST_KEPT)) {
     texts.delete(oldest);
   }
-  return Uri.from({ scheme: SCHEME, path: asPath(fileName), query: digest });
+  return Uri.from({ scheme: SCHEME, path: asPath(fileName), query: key });
+}
+
+/** One that `replaceText` may change, and so shares its URI with no other. */
+export function liveTextUri(fileName: string, text: string): Uri {
+  return textUri(fileName, text, randomUUID());
+}
+
+/** Its editors redraw, and none takes the focus. */
+export function replaceText(uri: Uri, text: string): void {
+  texts.set(uri.query, text);
+  changed.fire(uri);
 }
 
 export async function showText(fileName: string, text: string): Promise<void> {

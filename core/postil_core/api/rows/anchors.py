@@ -16,7 +16,7 @@ FEATURE = Feature(
         row("attach", "attach:attach", "Anchor a memory somewhere else.", writes=True),
     ],
     hooks={
-        "relinked": "features.anchors.new_anchors:relinked",
+        "relinked": "features.anchors.rewriting:after_typing",
         "scrub_files": "features.anchors.upkeep:scrub_files",
         "diagnose": "features.anchors.upkeep:diagnose",
         "rebuild": "features.anchors.upkeep:rebuild",

@@ -51,9 +51,13 @@ def judge(note: str, then: str | None, now: str | None, spot: Spot) -> list[Reas
     lines = sum(max(len(edit.old), len(edit.new)) for edit in part.edits)
     if len(part.edits) > _MOST_EDITS or lines > _MOST_LINES:
         return [Reason(f"{lines:,} lines of it have changed")]
-    found = [reason for rule in RULES for claim in claims for reason in rule(claim, part)]
-    if part is not whole:
-        found += [reason for rule in _ANYWHERE for claim in claims for reason in rule(claim, whole)]
+    asked = [(rule, part) for rule in RULES] + [(rule, whole) for rule in _ANYWHERE if part is not whole]
+    found = [
+        reason._replace(rank=rank)
+        for rank, (rule, change) in enumerate(asked)
+        for claim in claims
+        for reason in rule(claim, change)
+    ]
     reasons: list[Reason] = []
     for reason in found:
         if not any(reason.repeats(earlier) for earlier in reasons):

@@ -17,10 +17,12 @@ class Reason(NamedTuple):
     text: str
     then_line: int | None = None
     now_line: int | None = None
+    rank: int = 0
+    """Of the rule that gave it. The surest has the lowest."""
 
     def repeats(self, other: "Reason") -> bool:
         """One reason for a line is enough."""
-        return any(mine and mine == theirs for mine, theirs in zip(self, other, strict=True))
+        return any(mine and mine == theirs for mine, theirs in zip(self[:3], other[:3], strict=True))
 
 
 def despite(word: re.Match[str], line: Line, code: str | None = None) -> Reason:

@@ -30,6 +30,8 @@ class Kind(NamedTuple):
     listing: Callable[[Path], Listing]
     reader: str
     """`module:function`, as text since only a file that has changed needs its parser."""
+    dater: str = ""
+    """Likewise, for the notes with no `seen` among all that were read."""
 
 
 def note_file(name: str) -> str:
@@ -76,4 +78,10 @@ def _notes(root: Path) -> Listing:
     return Listing(dict.fromkeys([*paths, *blobs]), [*folders, INDEX, *tree.fetch_files()], blobs)
 
 
-SHARED = Kind("shared", NOTES, _notes, "postil_core.engine.in_place.notes:read_note")
+SHARED = Kind(
+    "shared",
+    NOTES,
+    _notes,
+    "postil_core.engine.in_place.notes:read_note",
+    "postil_core.engine.in_place.unmarked:dated",
+)

@@ -73,7 +73,8 @@ class ToRead(NamedTuple):
 def read_files(root: Path, scope: str, kind: Kind, files: Sequence[ToRead], history: str) -> list[FileRows]:
     """A file that cannot be read has a problem in place of its memories, and spoils no other."""
     read, authors = pkgutil.resolve_name(kind.reader), authorship(root, [file.path for file in files])
-    rows, lacks_blobs = [], False
+    results: list[tuple[str, int, Read]] = []
+    lacks_blobs = False
     with closing(Git(root)) as git:
         for path, stamp, role, blob in files:
             author = authors[path]
@@ -91,8 +92,23 @@ def read_files(root: Path, scope: str, kind: Kind, files: Sequence[ToRead], hist
                 seconds = author.time_s if author.is_committed and author.time_s else modified_s
                 time = clock.stamp(datetime.fromtimestamp(max(0, min(seconds, clock.now().timestamp())), UTC))
                 found = read(RepositoryFile(path, text, kind.origin, scope, time, author, history, role))
-            rows.append(FileRows.of(path, stamp, *found))
+            results.append((path, stamp, found))
+    unmarked = [note for *_, (notes, _) in results for note in notes if is_unmarked(note)]
+    dates = (
+        {each.note.file: each for each in pkgutil.resolve_name(kind.dater)(root, unmarked)}
+        if unmarked
+        else {}
+    )
+    rows = []
+    for path, stamp, (notes, problems) in results:
+        if date := dates.get(path):
+            notes, stamp = [date.note], NEVER if date.rests_on_code else stamp
+        rows.append(FileRows.of(path, stamp, notes, problems))
     return rows
+
+
+def is_unmarked(note: Memory) -> bool:
+    return any(anchor.written and anchor.written.is_unseen for anchor in note.anchors)
 
 
 class UnreadableError(Exception):

@@ -11,6 +11,7 @@ from postil_core.engine.writing.duplicates import Neighbours, candidate, likenes
 from postil_core.engine.writing.editing import writing_to
 from postil_core.engine.writing.writer import Writer
 from postil_core.model.admit import admit
+from postil_core.model.anchor import Anchor
 from postil_core.model.lint import lint
 from postil_core.model.memory import Memory
 from postil_core.model.origin import Origin
@@ -112,10 +113,15 @@ def _overwriting(draft: Memory, before: Memory) -> dict[str, Any]:
     fields: dict[str, Any] = {name: getattr(draft, name) for name in _OVERWRITTEN}
     if draft.source == before.source:
         fields["confidence"] = draft.confidence
+    anchors = [*draft.anchors, *anchors_kept(draft, before)]
+    return fields | {"anchors": anchors, "local_only": draft.local_only or before.local_only}
+
+
+def anchors_kept(draft: Memory, before: Memory) -> list[Anchor]:
+    """When the draft overwrites it."""
     new_places = {(anchor.path, anchor.symbol) for anchor in draft.anchors}
-    kept = [
+    return [
         anchor
         for anchor in before.anchors
         if not anchor.linked and (anchor.path, anchor.symbol) not in new_places
     ]
-    return fields | {"anchors": [*draft.anchors, *kept], "local_only": draft.local_only or before.local_only}

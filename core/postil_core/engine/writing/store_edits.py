@@ -1,7 +1,7 @@
 """On a write: storing the edits that were typed in MEMORY.md, then writing the file from the record."""
 
 import asyncio
-from collections.abc import Collection
+from collections.abc import Mapping
 from pathlib import Path
 
 from postil_core.base.errors import PostilError
@@ -72,10 +72,14 @@ async def _store(context: Context, db: Db, scope: str, reconciled: Reconciled) -
     changes = reconciled.merge.changes
     if context.has_project and scope == (await context.project()).id:
         before = {
-            revision.memory_id: revision.snapshot.content
+            revision.memory_id: revision.snapshot
             for revision in await revisions.by_rev(db, [*parents.values()])
         }
-        await _tie_to_code(context, [each for each in changes if each.content != before.get(each.id)], before)
+        reworded = [
+            each for each in changes if each.id not in before or each.content != before[each.id].content
+        ]
+        saved_s = context.home.memory_md_file(scope).stat().st_mtime if reworded else 0
+        await _tie_to_code(context, reworded, before, saved_s)
     typed = [
         revision_of(memory, [parents[memory.id]] if memory.id in parents else [], "person")
         for memory in changes
@@ -84,10 +88,12 @@ async def _store(context: Context, db: Db, scope: str, reconciled: Reconciled) -
         await revisions.append(db, typed, reconciled.edited_on)
 
 
-async def _tie_to_code(context: Context, reworded: list[Memory], stored: Collection[str]) -> None:
+async def _tie_to_code(
+    context: Context, reworded: list[Memory], stored: Mapping[str, Memory], saved_s: float
+) -> None:
     (relinked,) = context.hooks("relinked")
     provenance = await provenance_here(context)
-    for memory, anchors in zip(reworded, await relinked(context, reworded), strict=True):
+    for memory, anchors in zip(reworded, await relinked(context, reworded, stored, saved_s), strict=True):
         memory.anchors = anchors
         if memory.id not in stored:
             memory.provenance = provenance

@@ -8,65 +8,67 @@ from typing import TYPE_CHECKING
 
 from pydantic import Field
 
-from postil_core.base.json_models import Model
 from postil_core.code.files.trees import LiveTree
 from postil_core.code.following.resolve import AnchorResolver
 from postil_core.engine.context import Context
 from postil_core.engine.lookup import Addressed
+from postil_core.features.anchors.digest import digest_of
 from postil_core.features.anchors.lookup import anchored_here
-from postil_core.model.anchor import Anchor, CommitSummary, Location
+from postil_core.model.anchor import Anchor
+from postil_core.model.compared import Compared, Focus
+from postil_core.model.memory import Memory
 from postil_core.model.origin import Originated
 
 if TYPE_CHECKING:
     from postil_core.code.suspicion.reason import Reason
 
 
-class Focus(Model):
-    """Where a diff opens: at what bears on the note, or else at the first difference."""
-
-    then_line: int = Field(description="A line of `then`, from 1.")
-    now_line: int = Field(description="A line of `now`, from 1.")
-    hunks: list[int] = Field(description="The hunks of `diff` that bear on the note, counted from 0.")
-
-
-class Compared(Location):
-    then: str | None = Field(description="Null if the code was not kept, and git does not have it.")
-    now: str | None = Field(description="Null if it is detached.")
-    diff: str = Field(description="The two as a unified diff.")
-    focus: Focus | None = Field(None, description="Null unless there are two versions, and they differ.")
-    commits: list[CommitSummary] = Field([], description="Those that changed the code since, newest first.")
-
-
 class DiffResult(Originated):
     id: str
     name: str
     root: str = Field(description="The folder that the paths start from.")
+    content: str
     anchors: list[Compared]
+    digest: str = Field(description="Of this text and this code, for `confirm` and `update`.")
 
 
 async def diff(context: Context, request: Addressed) -> DiffResult:
     memory, placements = await anchored_here(context, request)
-    run, root = context.offload.run, placements.root
-    anchors = await run(_compare_all, root, placements.buffers, memory.anchors, memory.content)
-    return DiffResult(id=memory.id, name=memory.name, root=str(root), anchors=anchors, **memory.origin_fields)
+    result: DiffResult = await context.offload.run(_diff, placements.root, placements.buffers, memory)
+    return result
 
 
-def _compare_all(root: Path, buffers: Mapping[str, str], anchors: list[Anchor], note: str) -> list[Compared]:
+def _diff(root: Path, buffers: Mapping[str, str], memory: Memory) -> DiffResult:
+    from postil_core.code.following.commits import commits_since
+
     with LiveTree(root, buffers) as tree:
         resolver = AnchorResolver(tree)
-        return [_compare(tree, resolver, anchor, anchors, note) for anchor in anchors]
+        result = diff_in(resolver, memory)
+        for anchor, at in zip(memory.anchors, result.anchors, strict=True):
+            at.commits = commits_since(resolver.follower, resolver.follower.grounded(anchor), at)
+        return result
 
 
-def _compare(
-    tree: LiveTree, resolver: AnchorResolver, anchor: Anchor, anchors: list[Anchor], note: str
-) -> Compared:
+def diff_in(resolver: AnchorResolver, memory: Memory) -> DiffResult:
+    """Without the commits, which take longer than all the rest."""
+    tree = resolver.follower.tree
+    anchors = [compare(resolver, anchor, memory.anchors, memory.content) for anchor in memory.anchors]
+    return DiffResult(
+        **memory.model_dump(include={"id", "name", "content"}),
+        **memory.origin_fields,
+        root=str(tree.root),
+        anchors=anchors,
+        digest=digest_of(tree, memory.content, anchors),
+    )
+
+
+def compare(resolver: AnchorResolver, anchor: Anchor, anchors: list[Anchor], note: str) -> Compared:
     from postil_core.code.following.accepted import accepted
-    from postil_core.code.following.commits import commits_since
     from postil_core.code.following.snapshot import shown_code
 
     anchor = resolver.follower.grounded(anchor)
     at, spot = resolver.follower.follow(anchor)
-    seen, then = accepted(tree, anchor, spot)
+    seen, then = accepted(resolver.follower.tree, anchor, spot)
     now = shown_code(spot) if spot and not anchor.glob else None
     reasons = resolver.reasons(note, anchor, anchors, spot) if spot and at.state == "changed" else []
     at.suspect, at.reasons = bool(reasons), [reason.text for reason in reasons]
@@ -75,8 +77,7 @@ def _compare(
         old, new = [textwrap.dedent(code).split("\n") if code else [] for code in (then, now)]
         lines = list(difflib.unified_diff(old, new, f"then: {seen.path}", f"now: {at.path}", lineterm=""))
         focus = _focus(old, new, reasons) if lines and spot else None
-    commits = commits_since(resolver.follower, anchor, at)
-    return Compared(**dict(at), then=then, now=now, diff="\n".join(lines), focus=focus, commits=commits)
+    return Compared(**dict(at), then=then, now=now, diff="\n".join(lines), focus=focus)
 
 
 def _focus(old: list[str], new: list[str], reasons: "Sequence[Reason]") -> Focus:

@@ -31,8 +31,11 @@ async def of_this_project(context: Context, address: Addressed, *, to_write: boo
 
 
 def require_unchanged(seen: Memory, current: Memory | None) -> None:
-    """Code is read before the write lock is taken, so the memory may have changed since."""
-    if current is None or current.rev != seen.rev:
+    """Code is read before the write lock is taken, so the memory may have changed since.
+
+    Revs are not compared, since an edit that waits in MEMORY.md gets its own only when it is stored.
+    """
+    if current is None or current.model_copy(update={"rev": seen.rev, "updated": seen.updated}) != seen:
         raise ConflictError(
             "conflict", f"{seen.name} changed just now, so nothing was saved. Try again.", id=seen.id
         )

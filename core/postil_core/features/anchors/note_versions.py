@@ -1,24 +1,21 @@
 """A shared note as the base has it and as a change leaves it, and whether the change answers for its code."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
-
-from rapidfuzz.distance import OSA
 
 from postil_core.base import clock
 from postil_core.code.files.change import Change
 from postil_core.code.files.trees import LiveTree
 from postil_core.code.following.follow import Follower
+from postil_core.code.following.resolve import AnchorResolver
 from postil_core.code.following.written import place_of, spots_named
+from postil_core.engine.answering import answers
 from postil_core.engine.in_place.kinds import is_note
-from postil_core.git.authorship import Authorship, authorship
+from postil_core.engine.in_place.reading import is_unmarked
+from postil_core.git.authorship import authorship
 from postil_core.model.anchor import Anchor
 from postil_core.model.finding import Finding, NoteAction, Remark, quoted_text
 from postil_core.model.memory import Memory, content_digest
-
-# In a shorter word, one letter often makes another word: `not`, `now`.
-_SHORTEST_TYPO = 5
 
 
 class Versions(NamedTuple):
@@ -37,26 +34,17 @@ class Versions(NamedTuple):
 
 def versions_of(change: Change, before: LiveTree, notes: Sequence[Memory]) -> list[Versions]:
     """For these notes of now, and for those that the change removes. A renamed file is known by its text."""
+    from postil_core.engine.in_place.unmarked import Removed, former_version
+
     files = sorted(filter(is_note, change.paths))
-    unmarked = [
-        note.file or "" for note in notes if any(a.written and a.written.is_unseen for a in note.anchors)
-    ]
-    at_base, on_branch = {}, {}
-    if change.base:
-        asked = {*unmarked, *files} - {path for path in files if not change.paths[path]}
-        at_base = authorship(change.root, asked, change.base) if asked else {}
-        on_branch = authorship(change.root, files, f"{change.base}..HEAD") if files else {}
-    olds = {path: old for path in files if (old := _read(before, path, at_base.get(path, Authorship())))}
-    kept = {note.file for note in notes}
-    gone = {content_digest(old.content): path for path, old in olds.items() if path not in kept}
+    on_branch = authorship(change.root, files, f"{change.base}..HEAD") if change.base and files else {}
+    untouched = [note.file for note in notes if change.base and is_unmarked(note)]
+    at_base = _at_base(change, before, {*files, *filter(None, untouched)})
+    olds, kept = {path: at_base[path] for path in files if path in at_base}, {note.file for note in notes}
+    removed = Removed(old for path, old in olds.items() if path not in kept)
 
     def former_file(note: Memory) -> str:
-        alike = (
-            path
-            for path in gone.values()
-            if path in olds and not _is_rewritten(olds[path].content, note.content)
-        )
-        return gone.get(content_digest(note.content)) or next(alike, "")
+        return old.file or "" if (old := former_version(note, removed)) else ""
 
     pairs: list[tuple[Memory | None, Memory | None]] = []
     for note in notes:
@@ -67,14 +55,15 @@ def versions_of(change: Change, before: LiveTree, notes: Sequence[Memory]) -> li
         ):
             pairs.append((olds.pop(path, None) or olds.pop(former_file(note), None), note))
         else:
-            pairs.append((note, note))
+            based = at_base.get(note.file or "", note) if note.origin == "shared" else note
+            pairs.append((note.model_copy(update={"anchors": based.anchors}), note))
     pairs += [(old, None) for old in olds.values()]
 
     def by(note: Memory | None) -> str | None:
         found = on_branch.get(note.file or "") if note else None
         return found.last_author if found and found.is_committed else None
 
-    return [Versions(old and _at_base(old, change.base, at_base), new, by(new or old)) for old, new in pairs]
+    return [Versions(old and _with_base(old, change.base), new, by(new or old)) for old, new in pairs]
 
 
 def baselines(
@@ -82,14 +71,15 @@ def baselines(
 ) -> tuple[list[Anchor], NoteAction | None]:
     """What the code at each of the note's places is held against, and what the change does to the note.
 
-    That is the code which the base's note stands for, unless the change confirms the note or rewrites it.
+    That is the code which the base's note stands for, unless the change confirms the note or answers for it.
     """
     old, new = versions.old, versions.new
     if not old or not new:
         return [_own(anchor, base) for anchor in new.anchors] if new else [], "added" if new else "removed"
     if new.origin != "shared":
         return new.anchors, None
-    is_rewritten, unmatched = _is_rewritten(old.content, new.content), list(old.anchors)
+    resolver, unmatched = AnchorResolver(follower.tree), list(old.anchors)
+    resolver.follower = follower
     anchors = []
     action: NoteAction | None = None
     for anchor in new.anchors:
@@ -105,7 +95,10 @@ def baselines(
             anchors.append(own)
             action = "confirmed"
         else:
-            anchors.append(own if is_rewritten and not _mark(anchor) else earlier)
+            is_answered = not _mark(anchor) and answers(
+                resolver, earlier, old.anchors, old.content, new.content
+            )
+            anchors.append(own if is_answered else earlier)
     if content_digest(old.content) != content_digest(new.content):
         return anchors, "reworded"
     return anchors, action or ("reattached" if unmatched else None)
@@ -125,25 +118,29 @@ def note_finding(versions: Versions, action: NoteAction, otherwise: Sequence[Fin
     )
 
 
-def _read(before: LiveTree, path: str, git: Authorship) -> Memory | None:
+def _at_base(change: Change, before: LiveTree, paths: Collection[str]) -> dict[str, Memory]:
+    """The notes of these files. One with no mark is about the code that the base's history gives it."""
     from postil_core.engine.in_place.notes import read_as
+    from postil_core.engine.in_place.unmarked import dated
 
-    found = read_as(path, file.data, git)[0] if (file := before.file(path)) else []
-    return next((note for note in found if note.is_active(clock.stamp())), None)
+    read = (note for path in paths if (file := before.file(path)) for note in read_as(path, file.data)[0])
+    found = {note.file or "": note for note in read if note.is_active(clock.stamp())}
+    if change.base and (unmarked := list(filter(is_unmarked, found.values()))):
+        for note, _ in dated(change.root, unmarked, change.base):
+            anchors = [
+                anchor.with_written(
+                    commit=(anchor.written and anchor.written.commit) or change.base, is_committed=True
+                )
+                for anchor in note.anchors
+            ]
+            found[note.file or ""] = note.model_copy(update={"anchors": anchors})
+    return found
 
 
-def _at_base(note: Memory, base: str | None, commits: dict[str, Authorship]) -> Memory:
-    """One with no mark is about the code at its last commit before the branch, or else at the base."""
+def _with_base(note: Memory, base: str | None) -> Memory:
     if not base or note.origin != "shared":
         return note
-    commit = commits.get(note.file or "", Authorship()).commit or base
-    anchors = [
-        anchor.with_written(
-            base=base, **{"commit": commit, "is_committed": True} if note.file in commits else {}
-        )
-        for anchor in note.anchors
-    ]
-    return note.model_copy(update={"anchors": anchors})
+    return note.model_copy(update={"anchors": [anchor.with_written(base=base) for anchor in note.anchors]})
 
 
 def _own(anchor: Anchor, base: str | None) -> Anchor:
@@ -166,20 +163,8 @@ def _same_place(anchor: Anchor, earlier: Sequence[Anchor], follower: Follower) -
 def _is_other_code(anchor: Anchor, earlier: Anchor, follower: Follower) -> bool:
     """Postil's first edit of a note adds a mark, for the code that the note was about all along."""
     now, then = follower.grounded(anchor).shape, follower.grounded(earlier).shape
-    return not now or not then or now.digest != then.digest
+    return not now or not then or (now.digest, now.exact) != (then.digest, then.exact)
 
 
 def _mark(anchor: Anchor) -> str:
     return anchor.written.own_mark if anchor.written else ""
-
-
-def _is_rewritten(old: str, new: str) -> bool:
-    """Whether more has changed than spacing, punctuation, letter case and typos."""
-
-    def is_same(one: str, other: str) -> bool:
-        is_long = max(len(one), len(other)) >= _SHORTEST_TYPO
-        is_slip = sorted(one) == sorted(other) or is_long
-        return one == other or ((one + other).isalpha() and is_slip and OSA.distance(one, other) == 1)
-
-    before, after = (re.findall(r"\w+", text.casefold()) for text in (old, new))
-    return len(before) != len(after) or not all(map(is_same, before, after))

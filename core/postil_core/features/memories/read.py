@@ -12,6 +12,7 @@ from postil_core.base.json_models import Model, Request, optional
 from postil_core.engine.context import Context, Scope
 from postil_core.engine.disputes import disputes_of
 from postil_core.engine.lookup import Addressed, find, refuse_document
+from postil_core.features.anchors.digest import digests_for
 from postil_core.features.anchors.locate import cards, locate
 from postil_core.model.card import Card, card_fields
 from postil_core.model.memory import Actor, Memory, MemoryType, Provenance, Source
@@ -60,6 +61,7 @@ class Detail(Card):
     local_only: bool
     holds_secret: bool
     uses: int
+    digest: str = Field(description="Of its text and its code as they are now, for `update` and `confirm`.")
 
 
 class Version(Model):
@@ -107,7 +109,8 @@ async def get(context: Context, request: Addressed) -> Detail:
     more = {name: getattr(memory, name) for name in Detail.model_fields.keys() & Memory.model_fields.keys()}
     disputed = (await disputes_of(db, [memory])).get(memory.id)
     fields = more | card_fields(memory, locations, disputed) | {"content": memory.content}
-    return Detail(**fields, uses=await memories.use_count(db, memory.id))
+    (digest,) = await digests_for(context, [(memory.content, locations)])
+    return Detail(**fields, digest=digest, uses=await memories.use_count(db, memory.id))
 
 
 async def history(context: Context, request: Addressed) -> History:

@@ -11,7 +11,7 @@ from postil_core.base.home import GLOBAL
 from postil_core.base.json_models import Request
 from postil_core.engine.context import Context, Scope
 from postil_core.engine.writing.drafts import draft, provenance_here
-from postil_core.engine.writing.pipeline import save_one, screen
+from postil_core.engine.writing.pipeline import anchors_kept, save_one, screen
 from postil_core.features.anchors.new_anchors import anchors_for
 from postil_core.model.admit import admit_code
 from postil_core.model.anchor import Place, Places
@@ -19,6 +19,7 @@ from postil_core.model.memory import Memory, MemoryType, Source
 from postil_core.model.origin import Origin
 from postil_core.model.policy import Policy
 from postil_core.model.write_result import WriteResult
+from postil_core.store import memories
 
 KeepSimilar = Annotated[bool, Field(description="Save it even if a memory says nearly the same.")]
 RedactSecrets = Annotated[bool, Field(description="Store [REDACTED] in place of a secret.")]
@@ -98,9 +99,22 @@ async def save(context: Context, request: SaveRequest) -> WriteResult:
         redact_secrets=request.redact_secrets,
         validate_workflow=request.validate_workflow,
     )
-    return await save_one(
-        context, await screen_and_anchor(context, memory, request.at, policy), policy, origin
-    )
+    memory = await screen_and_anchor(context, memory, request.at, policy)
+    if not (request.force and (old := await _overwritten(context, memory, origin))):
+        return await save_one(context, memory, policy, origin)
+    from postil_core.features.anchors.rewriting import Edit, after_edits
+
+    anchors = [*memory.anchors, *anchors_kept(memory, old)]
+    (edited,) = await after_edits(context, [Edit(old, memory.content, anchors)])
+    memory.anchors = edited.anchors
+    return edited.told_in(await save_one(context, memory, policy, origin))
+
+
+async def _overwritten(context: Context, memory: Memory, origin: Origin) -> Memory | None:
+    """The namesake, if it is on code."""
+    namesakes = await memories.by_names(await context.read(), [memory.scope], [memory.name])
+    active = (each for each in namesakes if each.origin == origin and each.is_active(clock.stamp()))
+    return next((each for each in active if each.anchors and each.scope != GLOBAL), None)
 
 
 def _origin(request: AddRequest | SaveRequest) -> Origin:

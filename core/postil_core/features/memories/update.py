@@ -11,8 +11,9 @@ from postil_core.engine.writing.changes import change, replace_with
 from postil_core.engine.writing.drafts import draft
 from postil_core.engine.writing.editing import editing
 from postil_core.engine.writing.pipeline import screen
-from postil_core.features.anchors.confirm import reconfirmed
+from postil_core.features.anchors.digest import Digest
 from postil_core.features.anchors.new_anchors import anchors_for
+from postil_core.features.anchors.rewriting import Edit, Edited, after_edits
 from postil_core.features.memories.life import refuse_if_retired
 from postil_core.features.memories.save import (
     KeepSimilar,
@@ -56,6 +57,7 @@ class UpdateRequest(Correction):
     importance: int | None = Field(None, ge=1, le=5, description="1 to 5.")
     expires: str | None = Field(None, description='A date, a span such as "30 days", or "never".')
     local_only: bool | None = Field(None, description="Never sync or export it.")
+    digest: Digest = None
 
 
 class SupersedeRequest(Correction):
@@ -74,18 +76,17 @@ async def update(context: Context, request: UpdateRequest) -> WriteResult:
         context.require_person("change a memory with the source `manual`")
     # Parsing code can be slow, so the anchors are made before the lock is taken.
     seen = await find(context, await context.read(), request, to_write=True)
-    anchors = seen.anchors
+    edited = Edited(seen.anchors)
     if request.content is not None and await _is_of_this_project(context, seen):
         text = admit(seen.model_copy(update=fields), request.policy()).content
-        # Whoever rewrites a note does so for the code as it is now.
-        kept = await reconfirmed(context, seen.anchors) if text != seen.content else seen.anchors
-        anchors = await anchors_for(context, text, [], kept=kept)
+        anchors = await anchors_for(context, text, [], kept=seen.anchors)
+        (edited,) = await after_edits(context, [Edit(seen, text, anchors, request.digest)])
     async with editing(context, request) as (writer, memory):
         refuse_if_retired(memory)
-        if anchors != seen.anchors == memory.anchors:
-            fields["anchors"] = anchors
+        if edited.anchors != seen.anchors == memory.anchors:
+            fields["anchors"] = edited.anchors
         result = await change(writer, memory, fields, request.policy(), source=request.source or "agent")
-    return writer.with_warnings(result)
+    return edited.told_in(writer.with_warnings(result))
 
 
 async def supersede(context: Context, request: SupersedeRequest) -> WriteResult:
@@ -105,16 +106,17 @@ async def supersede(context: Context, request: SupersedeRequest) -> WriteResult:
         local_only=old.local_only,
         protected=context.actor == "person",
     )
+    edited = Edited(new.anchors)
     if request.at or await _is_of_this_project(context, old):
-        # Its author is looking at the code as it is now, not as the old memory saw it.
-        new.anchors = await reconfirmed(context, new.anchors)
         new = await screen_and_anchor(context, new, request.at, request.policy())
+        (edited,) = await after_edits(context, [Edit(old, new.content, new.anchors)])
+        new.anchors = edited.anchors
     else:
         new = screen(context, new, request.policy())
     async with editing(context, request) as (writer, memory):
         refuse_if_retired(memory)
         result = await replace_with(writer, memory, new, request.policy())
-    return writer.with_warnings(result)
+    return edited.told_in(writer.with_warnings(result))
 
 
 async def _is_of_this_project(context: Context, memory: Memory) -> bool:

@@ -25,4 +25,6 @@ def for_editors(error: PostilError, subject: object) -> tuple[str, list[Action]]
     """`subject` is the name or id that the request gave, if it gave one."""
     message, offers = _WORDING.get(error.code) or (_FOR_A_TERMINAL.sub("", error.message), [])
     id_ = error.details.get("id", subject)
+    if error.code == "conflict" and error.details.keys() & {"digest", "rev"}:
+        offers = ["diff" if "digest" in error.details else "open"]
     return message, [action(name, id_) for name in offers if isinstance(id_, str)]

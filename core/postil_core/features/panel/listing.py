@@ -14,7 +14,7 @@ from postil_core.features.anchors.locate import cards
 from postil_core.features.anchors.stale import stale_anchors
 from postil_core.features.memories.read import ListRequest, list_memories
 from postil_core.features.memories.review import list_items
-from postil_core.features.panel.rows import Row, memory_row, review_row, root_of
+from postil_core.features.panel.rows import Row, memory_rows, review_row, root_of
 from postil_core.features.recall.query import QueryRequest, query
 from postil_core.model.card import Card
 from postil_core.store import memories
@@ -55,7 +55,7 @@ async def rows(context: Context, request: RowsRequest) -> Rows:
     else:
         page = await list_memories(context, ListRequest(limit=limit, retired=request.retired))
         found, total = page.results, page.total
-    return Rows(rows=[memory_row(card, root) for card in found[:limit]], total=total)
+    return Rows(rows=await memory_rows(context, found[:limit]), total=total)
 
 
 async def row_named(context: Context, name: str) -> Row:
@@ -66,13 +66,12 @@ async def row_named(context: Context, name: str) -> Row:
             if item.id == name:
                 return review_row(item)
         raise
-    (card,) = await cards(context, [memory])
-    return memory_row(card, await root_of(context))
+    return (await memory_rows(context, await cards(context, [memory])))[0]
 
 
 async def rows_for(context: Context, ids: Sequence[str]) -> list[Row]:
-    found, root = await memories.by_ids(await context.read(), ids), await root_of(context)
-    return [memory_row(card, root) for card in await cards(context, [found[i] for i in ids if i in found])]
+    found = await memories.by_ids(await context.read(), ids)
+    return await memory_rows(context, await cards(context, [found[i] for i in ids if i in found]))
 
 
 async def cards_in(context: Context, file: str | None) -> list[Card]:

@@ -69,9 +69,21 @@ def offered_on_card(memory: Memory, state: str | None) -> list[str]:
     return [name for name in names if OFFERS[name].is_on_card or (name, state) == ("attach", "detached")]
 
 
-def actions_of(card: Card, root: Path | None) -> list[Action]:
+def guard_for(name: str, rev: str, digest: str) -> dict[str, str]:
+    """The params that keep an offer from applying to anything but what was shown."""
+    return {"confirm": {"digest": digest}, "retire": {"expectedRev": rev}}.get(name, {})
+
+
+def guarded(offer: Action, rev: str, digest: str) -> Action:
+    """A digest goes into the params too, for a client that knows no guard. An undo would repeat a rev there."""
+    guard = guard_for(offer.name, rev, digest)
+    return offer.model_copy(update={"guard": guard, "params": offer.params | ({} if offer.undo else guard)})
+
+
+def actions_of(card: Card, root: Path | None, digest: str) -> list[Action]:
     words = f"“{labels.title(labels.headline(card))}”"
-    own = [action(name, card.id, words) for name in offered(card, {a.state for a in card.anchors})]
+    names = offered(card, {place.state for place in card.anchors})
+    own = [guarded(action(name, card.id, words), card.rev, digest) for name in names]
     if root and card.file and card.origin != "store":
         # A document's item can only be read where it stands, so that is how it opens.
         name = "source" if own else "open"

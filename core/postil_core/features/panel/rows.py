@@ -1,5 +1,6 @@
 """A memory or a review item as a row, which is how every list in an editor shows it."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from pydantic import Field
@@ -7,12 +8,14 @@ from pydantic import Field
 from postil_core.base import clock
 from postil_core.base.json_models import Model
 from postil_core.engine.context import Context
+from postil_core.features.anchors.digest import digests_for
 from postil_core.features.panel import labels
 from postil_core.features.panel.offers import actions_of, to_file
 from postil_core.model.action import Action
 from postil_core.model.card import Card
 from postil_core.model.dispute import disputed_remark
 from postil_core.model.proposal import ReviewItem
+from postil_core.store import memories
 
 _PREVIEW_CHARS = 2000
 _REVIEW_ICONS = {
@@ -33,6 +36,7 @@ class Row(Model):
     facts: str
     icon: str = Field(description="The name of a codicon.")
     warns: bool = Field(description="It waits for a person.")
+    digest: str = Field(description="Changes with its text, its alarms and its changed code.")
     actions: list[Action] = Field(description="A click takes the first.")
 
     def leading_with(self, name: str) -> "Row":
@@ -44,7 +48,20 @@ async def root_of(context: Context) -> Path | None:
     return (await context.project()).root if context.has_project else None
 
 
-def memory_row(card: Card, root: Path | None) -> Row:
+async def memory_rows(context: Context, cards: Sequence[Card]) -> list[Row]:
+    root, long = await root_of(context), [card.id for card in cards if card.content is None]
+    texts = (
+        {id_: memory.content for id_, memory in (await memories.by_ids(await context.read(), long)).items()}
+        if long
+        else {}
+    )
+    digests = await digests_for(
+        context, [(card.content or texts.get(card.id, ""), card.anchors) for card in cards]
+    )
+    return [_memory_row(card, root, digest) for card, digest in zip(cards, digests, strict=True)]
+
+
+def _memory_row(card: Card, root: Path | None, digest: str) -> Row:
     label, text = labels.headline(card), (card.content or card.excerpt).strip()
     places = sorted(card.anchors, key=lambda place: not place.is_alarm)
     doubts = [f"{labels.place_name(place)}: {reason}" for place in places for reason in place.reasons]
@@ -57,7 +74,8 @@ def memory_row(card: Card, root: Path | None) -> Row:
         facts=labels.facts(card),
         icon=labels.icon(card),
         warns=any(place.is_alarm for place in places),
-        actions=actions_of(card, root),
+        digest=digest,
+        actions=actions_of(card, root, digest),
     )
     if card.origin == "document":
         row.detail = f"{card.file}:{card.line}"
@@ -72,16 +90,20 @@ def review_row(item: ReviewItem) -> Row:
     label = labels.one_line(item.proposed or item.current or item.reason)
     sides = [(item.current_title, item.current), (item.proposed_title, item.proposed)]
     texts = [f"{title}:\n{_shortened(text.strip())}" for title, text in sides if text is not None]
+    diffs = [_shortened(each.diff) for each in item.code]
     compare = Action(name="diff", label="Compare", verb="compare", subject=item.id)
     return Row(
         id=item.id,
         label=label,
         title=labels.title(label),
         detail=labels.joined([item.label, *(change.line for change in item.fields)]),
-        preview=_paragraphs(item.explanation or item.reason, *texts, also_changed(item)),
+        preview=_paragraphs(
+            item.explanation or item.reason, item.caution, *texts, also_changed(item), *diffs
+        ),
         facts=labels.joined([item.label, clock.age(item.created)]),
         icon=_REVIEW_ICONS.get(item.kind, "git-pull-request"),
         warns=True,
+        digest=item.digest,
         actions=[compare, *item.actions],
     )
 

@@ -13,7 +13,7 @@ from postil_core.features.memories.read import ListRequest, list_memories
 from postil_core.features.memories.review import ReviewList, list_all
 from postil_core.features.panel import labels
 from postil_core.features.panel.listing import cards_in, rows_for
-from postil_core.features.panel.rows import Row, memory_row, review_row, root_of
+from postil_core.features.panel.rows import Row, memory_rows, review_row, root_of
 from postil_core.git.pulls import brought_by_last_pull
 from postil_core.git.snapshot import UntilHeadMoves
 
@@ -52,19 +52,19 @@ async def panel(context: Context, request: PanelRequest) -> Panel:
 
     async def listed(id_: str, title: str, wanted: ListRequest, detail: str = "") -> PanelSection:
         page = await list_memories(context, wanted.model_copy(update={"limit": limit(id_) or 1}))
-        rows = [memory_row(card, root) for card in page.results[: limit(id_)]]
+        rows = await memory_rows(context, page.results[: limit(id_)])
         return PanelSection(id=id_, title=title, detail=detail, total=page.total, rows=rows)
 
     cards = await cards_in(context, request.at)
     here, rules = [card for card in cards if card.anchors], [card for card in cards if not card.anchors]
-    rule_rows = [memory_row(card, root) for card in rules[: limit("rules")]]
+    rule_rows = await memory_rows(context, rules[: limit("rules")])
     this_file = PanelSection(
         id="file",
         title="This file",
         detail=Path(request.at or "").name,
         empty="None here.",
         total=len(here),
-        rows=[memory_row(card, root) for card in here[: limit("file")]],
+        rows=await memory_rows(context, here[: limit("file")]),
     )
     review = await _to_review(context, await list_all(context, Request()), limit("review"))
     sections = [
@@ -99,7 +99,7 @@ async def _team(context: Context, root: Path, limit: int) -> PanelSection:
     for row in brought:
         row.detail = labels.joined([f"{news[row.id]} in the last pull", row.detail])
         row.icon = "sparkle" if row.icon == "organization" else row.icon
-    rows = [*brought, *(memory_row(card, root) for card in page.results if card.id not in news)]
+    rows = [*brought, *await memory_rows(context, [card for card in page.results if card.id not in news])]
     detail = f"{len(brought)} new or changed" if brought else ""
     return PanelSection(id="shared", title="Team", detail=detail, total=page.total, rows=rows[:limit])
 

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import os
-import re
-import sys
+import shlex
 from collections import Counter
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from postil_server.cli.commands.memories import show_write
 from postil_server.cli.commands.recall import show_card
+from postil_server.cli.diffs import show_compared, where
+from postil_server.cli.last_shown import forget_shown, of_what_was_shown, remember_shown
 from postil_server.cli.registry import command
 from postil_server.cli.spec import Values
 from postil_server.cli.terminal import hint, one_line, say, table, warn
@@ -21,13 +22,9 @@ if TYPE_CHECKING:
     from postil_core.features.anchors.at import AtResult
     from postil_core.features.anchors.check import CheckResult
     from postil_core.features.anchors.confirm import ConfirmResult
-    from postil_core.features.anchors.diff import Compared, DiffResult
-    from postil_core.model.anchor import Location
+    from postil_core.features.anchors.diff import DiffResult
     from postil_core.model.finding import Finding
     from postil_core.model.write_result import WriteResult
-
-_LINE_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
-_REST_LINES = 20
 
 
 @command("at", arguments=["place"], examples=["at shop/cart.py", "at shop/cart.py::Cart.total"])
@@ -61,8 +58,8 @@ def _base_for_pre_commit(notes: list[str]) -> str | None:
 def _status(result: CheckResult, values: Values) -> int:
     # Said here, so that it is said with --json too: a check of nothing must not pass for a clean one.
     if not (result.anchors or result.findings or result.problems or result.documents or values.get("stale")):
-        where = "the code that changed" if "diff" in values else "this project's code"
-        say(f"Nothing was checked: no memory is on {where}.", aside=True)
+        what = "the code that changed" if "diff" in values else "this project's code"
+        say(f"Nothing was checked: no memory is on {what}.", aside=True)
     alarms = (
         [a.is_alarm for a in result.anchors]
         if result.findings is None
@@ -80,7 +77,7 @@ def _status(result: CheckResult, values: Values) -> int:
         for each in (each for each in stale if result.findings is not None and each.id not in found):
             say(
                 one_line(
-                    f"{each.name} is {each.state} at {_where(each)}, and this change moves or touches it."
+                    f"{each.name} is {each.state} at {where(each)}, and this change moves or touches it."
                 ),
                 aside=True,
             )
@@ -160,13 +157,13 @@ def _show_findings(findings: list[Finding]) -> None:
 def _show_states(result: CheckResult) -> None:
     table(
         ["state", "where", "symbol", "memory"],
-        [(a.state, _where(a), a.symbol, a.name) for a in result.anchors],
+        [(a.state, where(a), a.symbol, a.name) for a in result.anchors],
     )
     for anchor in result.anchors:
         if anchor.suspect or (anchor.file and anchor.state in ("changed", "detached")):
             why = f": {'; '.join(anchor.reasons)}" if anchor.reasons else ""
             say(
-                one_line(f"{anchor.name} is {anchor.verdict} at {_where(anchor)}{why}"),
+                one_line(f"{anchor.name} is {anchor.verdict} at {where(anchor)}{why}"),
                 aside=True,
                 fg="yellow",
             )
@@ -190,32 +187,33 @@ def _show_states(result: CheckResult) -> None:
 @command("diff", arguments=["name"], examples=["diff rounding"], hide=["scope"])
 def diff(result: DiffResult) -> None:
     for anchor in result.anchors:
-        say(" ".join(filter(None, [_where(anchor), anchor.symbol, f"({anchor.state})"])), bold=True)
-        for reason in anchor.reasons:
-            say(f"Suspect: {reason}", fg="yellow")
-        for commit in anchor.commits:
-            say(f"{commit.id[:7]} {commit.author}: {commit.subject}", dim=True)
-        _show_hunks(anchor)
-        if anchor.then is None and anchor.state != "fresh":
-            say("The code of then was not kept, and git does not have it.", dim=True)
+        show_compared(anchor)
+    if any(anchor.state in ("changed", "unknown") for anchor in result.anchors):
+        say(f"It says: {result.content.strip()}", aside=True)
+        line = f"postil confirm {shlex.quote(result.name)} --digest {result.digest}"
+        say(f"If that still holds: {line}", aside=True, dim=True)
+        remember_shown([(result.name, result.digest), (result.id, result.digest)])
 
 
-def _show_hunks(anchor: Compared) -> None:
-    """What bears on the note comes first, and in a terminal a long rest does not push it off the screen."""
-    heading, *hunks = re.split(r"^(?=@@ )", anchor.diff, flags=re.MULTILINE)
-    bearing = anchor.focus.hunks if anchor.focus else []
-    first = [line for part in (heading, *(hunks[number] for number in bearing)) for line in part.splitlines()]
-    rest = "".join(hunk for number, hunk in enumerate(hunks) if number not in bearing).splitlines()
-    is_cut = bool(bearing) and len(rest) > _REST_LINES and sys.stdout.isatty()
-    for line in first if is_cut else first + rest:
-        say(line, fg=_LINE_COLOURS.get(line[:1]))
-    if is_cut:
-        hint(f"{len(rest):,} more lines are of other changes. Pipe this to a pager to see them.")
+def _show_newer(details: dict[str, Any]) -> None:
+    from postil_core.features.anchors.diff import DiffResult
+
+    if "diff" in details:
+        diff(DiffResult.model_validate(details["diff"]))
 
 
-@command("confirm", arguments=["name"], examples=["confirm rounding", "confirm --file shop/cart.py"])
+@command(
+    "confirm",
+    arguments=["name"],
+    examples=["confirm rounding --digest 5d41402abc4b", "confirm --file shop/cart.py"],
+    prepare=of_what_was_shown("name"),
+    on_conflict=_show_newer,
+)
 def confirm(result: ConfirmResult, values: Values) -> None:
-    """The code that was accepted before stays accepted, so confirming on a branch does not flag another."""
+    """The code that was accepted before stays accepted, so confirming on a branch does not flag another.
+
+    `postil diff` prints the digest. In a terminal, the one that it last printed counts if you give none.
+    """
     for each in result.results:
         if each.status == "proposed":
             show_write(each, values)
@@ -225,6 +223,10 @@ def confirm(result: ConfirmResult, values: Values) -> None:
                 if each.status == "updated"
                 else f"The code of {each.name} has not changed."
             )
+        # With a digest, it is what the person has just read.
+        for anchor in each.code if "digest" not in values else ():
+            show_compared(anchor)
+        forget_shown(each.name or "")
     if not result.results:
         say("No memory's code has changed in that file.")
 
@@ -235,7 +237,3 @@ def confirm(result: ConfirmResult, values: Values) -> None:
 def attach(result: WriteResult, values: Values) -> None:
     """AT is one or more places: path, path:LINE, path:FIRST-LAST or path::Class.method."""
     show_write(result, values)
-
-
-def _where(location: Location) -> str:
-    return f"{location.path}:{location.line}" if location.line else location.path

@@ -5,10 +5,12 @@ from __future__ import annotations
 import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from postil_server.cli.diffs import show_compared
+from postil_server.cli.last_shown import of_what_was_shown, remember_shown
 from postil_server.cli.registry import branch, command
 from postil_server.cli.spec import Values
 from postil_server.cli.terminal import hint, say, table, warn
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
     from postil_core.features.memories.paths import EditResult
     from postil_core.features.memories.review import ReviewList
     from postil_core.features.memories.sharing import MoveResult
+    from postil_core.model.proposal import ReviewItem
     from postil_core.model.write_result import WriteResult
 
 _DONE = {
@@ -154,11 +157,25 @@ branch(
     "It gathers this project's proposed changes, memories whose code is in doubt, and conflicts from a sync. "
     "To see every side of such a conflict, or those of other projects, use `postil ambiguity`.",
 )
-command("review accept", arguments=["id"], examples=["review accept 3f9a1c07"])(show_write)
-command("review edit", arguments=["id"], examples=["review edit 3f9a1c07 --content 'Retry twice'"])(
-    show_write
-)
-command("review reject", arguments=["id"], examples=["review reject 3f9a1c07"])(show_write)
+
+
+def _show_newer(details: dict[str, Any]) -> None:
+    from postil_core.model.proposal import ReviewItem
+
+    if "item" in details:
+        item = ReviewItem.model_validate(details["item"])
+        _show_item(item)
+        remember_shown([(item.id, item.digest)])
+
+
+for _word, _more in {"accept": "", "edit": " --content 'Retry twice'", "reject": ""}.items():
+    command(
+        f"review {_word}",
+        arguments=["id"],
+        examples=[f"review {_word} 3f9a1c07 --digest 5d41402abc4b{_more}"],
+        prepare=of_what_was_shown("id"),
+        on_conflict=_show_newer,
+    )(show_write)
 
 
 @command("purge", arguments=["name"], examples=["purge staging-login"])
@@ -193,20 +210,17 @@ def review_list(result: ReviewList) -> None:
             for item in result.items
         ]
         table([], rows)
+        for item in result.items:
+            for text in filter(None, [item.caution, *(each.diff for each in item.code), _settling(item)]):
+                say(text, aside=True)
         if result.anchors:
             say(f"Suspect or detached anchors wait too: {len(result.anchors)}. {_JUDGING}", aside=True)
         return
     for item in result.items:
-        say(f"{item.id[:8]}  {item.kind} {item.name or ''}", bold=True)
-        say(f"  {item.explanation or item.reason}", dim=True)
-        sides = [("-", item.current, "red"), ("+", item.proposed, "green")]
-        for sign, text, colour in [(" ", item.current, None)] if item.current == item.proposed else sides:
-            for line in (text or "").splitlines():
-                say(f"  {sign} {line}", fg=colour)
-        for field in item.fields:
-            say(f"  ~ {field.line}", fg="yellow")
+        _show_item(item)
+    remember_shown((item.id, item.digest) for item in result.items)
     if result.items:
-        hint("Settle one with `postil review accept|edit|reject ID`.")
+        hint("`postil review edit` and `postil review reject` take the same.")
     for anchor in result.anchors:
         say(f"{anchor.id[:8]}  {anchor.verdict} {anchor.name}", bold=True)
         say(f"  {'; '.join([anchor.symbol or anchor.path, *anchor.reasons])}", dim=True)
@@ -215,6 +229,26 @@ def review_list(result: ReviewList) -> None:
         hint(_JUDGING)
     elif not result.items:
         hint("Nothing waits for you.")
+
+
+def _show_item(item: ReviewItem) -> None:
+    say(f"{item.id[:8]}  {item.kind} {item.name or ''}", bold=True)
+    say(f"  {item.explanation or item.reason}", dim=True)
+    if item.caution:
+        say(f"  {item.caution}", fg="yellow")
+    sides = [("-", item.current, "red"), ("+", item.proposed, "green")]
+    for sign, text, colour in [(" ", item.current, None)] if item.current == item.proposed else sides:
+        for line in (text or "").splitlines():
+            say(f"  {sign} {line}", fg=colour)
+    for field in item.fields:
+        say(f"  ~ {field.line}", fg="yellow")
+    for anchor in item.code:
+        show_compared(anchor)
+    say(f"  {_settling(item)}", aside=True, dim=True)
+
+
+def _settling(item: ReviewItem) -> str:
+    return f"To accept that: postil review accept {item.id[:8]} --digest {item.digest}"
 
 
 @command("share", arguments=["names"], examples=["share rounding"])

@@ -5,9 +5,10 @@ import logging
 from lsprotocol import types
 
 from postil_core.base.errors import PostilError
+from postil_core.features.anchors.digest import digests_as_placed
 from postil_core.features.anchors.placement_cache import placements_of
 from postil_core.features.recall.cursor import Cursor
-from postil_core.features.recall.hover import memories_for
+from postil_core.features.recall.hover import SHOWN, memories_for
 from postil_server.lsp.definitions import Definitions
 from postil_server.lsp.hover_card import hover_card
 from postil_server.lsp.server import Sidecar
@@ -34,15 +35,22 @@ def register(server: Sidecar) -> None:
             if placements and definitions.are_offered and cursor.is_worth_asking:
                 meaning = cursor.meaning_from(await definitions.of(document, use, placements.root))
             hits = await memories_for(context, use, meaning)
+            links_from = document.uri if server.options.get("hoverLinks") is True else None
+            changed = [hit.memory for hit in hits[:SHOWN] if hit.place and hit.place.state == "changed"]
+            digests = await digests_as_placed(context, changed) if links_from and changed else {}
         except (PostilError, OSError) as error:
             log.debug("No hover: %s", error)
             return None
         if not hits:
             return None
-        links_from = document.uri if server.options.get("hoverLinks") is True else None
         root = placements.root if placements else None
         card = hover_card(
-            hits, use.word, links_from, root=root, plain=server.options.get("plainCards") is True
+            hits,
+            use.word,
+            links_from,
+            root=root,
+            digests=digests,
+            plain=server.options.get("plainCards") is True,
         )
         span = document.range(use.line - 1, use.start, use.start + len(use.word))
         return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, card), span)

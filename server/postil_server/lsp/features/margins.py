@@ -8,8 +8,10 @@ from lsprotocol import types
 
 from postil_core.base.pacing import paced
 from postil_core.code.following.resolve import Placed
+from postil_core.features.anchors.digest import digests_as_placed
 from postil_core.features.panel import labels
-from postil_core.model.memory import Memory
+from postil_core.features.panel.offers import guard_for
+from postil_core.model.memory import Memory, content_digest
 from postil_server.lsp import commands
 from postil_server.lsp.features.document_lines import quick_fixes
 from postil_server.lsp.marks import Mark, Marks
@@ -122,15 +124,22 @@ class _Margins:
         selected = {side: {"line": at.line, "character": at.character} for side, at in ends.items()}
         add = self._command("Add a memory here", "add", at={"uri": document.uri, "range": selected})
         actions = [types.CodeAction(add.title, command=add)]
-        for memory, place in await self._around(document, span):
+        around, context = await self._around(document, span), tracker_of(self._server).context(document.uri)
+        digests = await digests_as_placed(context, [memory for memory, _ in around]) if around else {}
+        for memory, place in around:
             titles, kind = {"retire": "Retire memory"}, None
             if place.state == "changed":
                 titles = {"confirm": "Confirm memory", "diff": "Show the diff for memory"} | titles
                 kind = types.CodeActionKind.QuickFix if place.suspect else None
             for name, title in titles.items():
-                command = self._command(
-                    f"{title}: {labels.title(memory.content)}", name, id=memory.id, uri=document.uri
-                )
+                subject: dict[str, Any] = {"id": memory.id, "uri": document.uri}
+                if guard := guard_for(name, memory.rev, digests[memory.id]):
+                    subject["guard"] = guard
+                if (
+                    name == "retire"
+                ):  # For `postil.run`, which has no view to open and compares the text itself.
+                    subject["text"] = content_digest(memory.content)
+                command = self._command(f"{title}: {labels.title(memory.content)}", name, **subject)
                 actions.append(types.CodeAction(command.title, kind, command=command))
         return actions
 

@@ -31,7 +31,20 @@ async def review_items(context: Context) -> list[ReviewItem]:
     db, scopes = await context.store.reader(), await context.scopes()
     items = [_ambiguity(fork) for fork in await pending(db) if fork.scope in scopes]
     items += [_suspected(memory) for memory in await sync.held_back(db) if memory.scope in scopes]
-    return items + [_look_alike(*each) async for each in _look_alikes(db) if each[1].scope in scopes]
+    async for id_, arrived, other in _look_alikes(db):
+        if arrived.scope in scopes:
+            items.append(item := _look_alike(id_, arrived, other))
+            item.overtaken = ["text or fields"] * await _has_changed_since(db, other, arrived)
+    return items
+
+
+async def _has_changed_since(db: Db, other: Memory, arrived: Memory) -> bool:
+    """Whether this store got the other's present revision after the first of the one that arrived."""
+    order, (first, *_) = (
+        await sync.arrival_order(db, [other.id, arrived.id]),
+        await sync.arrival_order(db, [arrived.id]),
+    )
+    return other.rev in order[order.index(first) :]
 
 
 async def settle(writer: Writer, id_: str, decision: Decision, content: str | None) -> WriteResult | None:
