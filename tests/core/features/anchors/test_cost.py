@@ -3,7 +3,7 @@
 from unittest import mock
 
 from postil_core.code.files.file import File, Spot
-from postil_core.code.following import likeness, scoring, symbols
+from postil_core.code.following import likeness, passages, scoring, symbols
 from postil_core.code.following.follow import sighting_of
 from postil_core.code.following.tree_diff import TreeDiff
 
@@ -36,7 +36,7 @@ def test_equal_rows_are_compared_once():
         seen = sighting_of(Spot(File("a.csv", "".join(rows).encode()), lines=(count // 2, count // 2)), None)
         rows[count // 2 - 1] = "0,1,0\n"
         with mock.patch.object(likeness, "similarity", wraps=likeness.similarity) as compared:
-            found = likeness.in_place(seen, seen.shape, File("a.csv", "".join(rows).encode()))
+            found = passages.in_place(seen, seen.shape, File("a.csv", "".join(rows).encode()))
         assert found.lines == (count // 2, count // 2)
         return compared.call_count
 
