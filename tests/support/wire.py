@@ -32,12 +32,16 @@ class Wire:
         return wire
 
     def request(self, method, params):
+        message = self.reply_to(method, params)
+        assert "error" not in message, message
+        return message["result"]
+
+    def reply_to(self, method, params):
         id_ = next(self._ids)
         self._send({"id": id_, "method": method, "params": params})
         while (message := self._receive()).get("id") != id_ or "method" in message:
             pass
-        assert "error" not in message, message
-        return message["result"]
+        return message
 
     def call_tool(self, tool, **arguments):
         result = self.request("tools/call", {"name": tool, "arguments": arguments})

@@ -1,6 +1,7 @@
 """Reading text as people save it, and writing files that are private and never half there."""
 
 import codecs
+import errno
 import json
 import os
 import sys
@@ -90,9 +91,7 @@ def move_over(scratch: Path, target: Path, expected: bytes | None = None) -> boo
     while True:
         try:
             # On every try, since whoever held it may have written to it.
-            if expected is not None and (
-                is_being_written(target) or expected != (target.read_bytes() if target.exists() else b"")
-            ):
+            if expected is not None and not is_as_expected(target, expected):
                 return False
             scratch.replace(target)
             return True
@@ -100,6 +99,26 @@ def move_over(scratch: Path, target: Path, expected: bytes | None = None) -> boo
             if (wait_s := next(waits_s, None)) is None:
                 raise
             time.sleep(wait_s)
+
+
+def is_as_expected(path: Path, expected: bytes) -> bool:
+    """A missing file counts as an empty one."""
+    return not is_being_written(path) and expected == (path.read_bytes() if path.exists() else b"")
+
+
+def sync_folders(folder: Path, up_to: Path | None = None) -> None:
+    """A file's name lasts through a power cut only once its folder is on the disk. Windows has no such call."""
+    above = [each for each in folder.parents if up_to and each.is_relative_to(up_to)]
+    for each in [folder, *above] if os.name != "nt" else ():
+        descriptor = os.open(each, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        except OSError as error:
+            # Some network and virtual file systems have none either.
+            if error.errno not in (errno.EINVAL, errno.ENOTSUP):
+                raise
+        finally:
+            os.close(descriptor)
 
 
 def is_being_written(path: Path) -> bool:

@@ -25,6 +25,10 @@ class Home:
         return self.root / "backups"
 
     @cached_property
+    def kept(self) -> Path:
+        return self.root / "kept"
+
+    @cached_property
     def config(self) -> Path:
         return self.root / "config.toml"
 

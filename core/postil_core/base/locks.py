@@ -1,10 +1,14 @@
 """Locks between processes. The system frees one when its holder dies."""
 
 import asyncio
+import os
+import sys
 import time
 from collections.abc import AsyncIterator
+from concurrent.futures import Future
 from contextlib import asynccontextmanager
 from pathlib import Path
+from threading import Thread
 from typing import TYPE_CHECKING
 
 from postil_core.base.errors import PostilError
@@ -37,14 +41,55 @@ async def locked(home: Home, name: str, wait_s: float = WAIT_S) -> AsyncIterator
             lock.acquire(blocking=False)
         except Timeout:
             if time.monotonic() >= deadline:
-                message = f"Another Postil process is holding {file}. Try again when it has finished."
-                raise PostilError("store_busy", message) from None
+                raise _busy(file) from None
             await asyncio.sleep(_POLL_S)
     try:
         yield
     finally:
         lock.release()
         idle.append(lock)
+
+
+@asynccontextmanager
+async def locked_folder(folder: Path) -> AsyncIterator[None]:
+    """It holds between stores too, and puts no file in the folder."""
+    if sys.platform == "win32":
+        from hashlib import sha256
+        from tempfile import gettempdir
+
+        # Windows locks only files.
+        name = sha256(os.fsencode(os.path.normcase(folder))).hexdigest()[:12]
+        async with locked(Home(Path(gettempdir(), "postil")), name):
+            yield
+        return
+    import fcntl
+
+    def take(duplicate: int) -> None:
+        """It waits in the system, since polling would slow the holder. The lock ends with the last descriptor."""
+        try:
+            fcntl.flock(duplicate, fcntl.LOCK_EX)
+            taken.set_result(None)
+        except OSError as error:
+            taken.set_exception(error)
+        finally:
+            os.close(duplicate)
+
+    descriptor, taken = os.open(folder, os.O_RDONLY), Future[None]()
+    try:
+        taken.set_running_or_notify_cancel()
+        Thread(target=take, args=[os.dup(descriptor)], daemon=True).start()
+        try:
+            await asyncio.wait_for(asyncio.wrap_future(taken), WAIT_S)
+        except TimeoutError:
+            raise _busy(folder) from None
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def _busy(path: Path) -> PostilError:
+    message = f"Another Postil process is holding {path}. Try again when it has finished."
+    return PostilError("store_busy", message)
 
 
 async def let_others_write() -> None:

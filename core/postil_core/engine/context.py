@@ -14,6 +14,7 @@ from postil_core.engine.in_place.view import InPlace, WorkTrees
 from postil_core.engine.memory_md.pending import PendingEdits
 from postil_core.engine.projects import identify
 from postil_core.engine.projects.identify import Project
+from postil_core.engine.pruning import Pruner
 from postil_core.git.snapshot import Freshness
 from postil_core.model.memory import Actor
 from postil_core.store import projects
@@ -84,9 +85,15 @@ class Context:
         db = await self.store.reader()
         others = await projects.known(db) if all_projects else {}
         await self.store.singleton(PendingEdits).overlay(db, [*await self.scopes(), *others])
-        return (
-            await (await self.in_place()).view(db, freshness, documents=documents) if self.has_project else db
-        )
+        if self.has_project:
+            db = await (await self.in_place()).view(db, freshness, documents=documents)
+            if freshness != "cached":
+                await self.prune()
+        return db
+
+    async def prune(self) -> None:
+        """Record that this work tree has caches, and remove those of work trees that are gone."""
+        await self.store.singleton(Pruner).prune_if_due(await self.project(), self.hooks)
 
     def require_person(self, action: str) -> None:
         if self.actor != "person":

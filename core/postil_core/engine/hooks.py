@@ -8,6 +8,7 @@ Hook = Literal[
     "after_write",  # (context), once a write is committed and its lock is free
     "scrub_record",  # (db, versions), in a transaction on the store and on each backup, in a purge
     "scrub_files",  # (context, versions) -> list[RemainingCopy], in a purge
+    "prune",  # (home, roots), for work trees that are gone
     "diagnose",  # (context) -> list[Diagnosis], for `doctor`
     "rebuild",  # (context), in `reindex`
     "review_items",  # (context) -> list[ReviewItem]

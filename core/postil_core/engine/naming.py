@@ -38,6 +38,17 @@ async def with_names(db: Db, drafts: Sequence[Memory]) -> list[Memory]:
     return named
 
 
+def present_name(memory: Memory, versions: Sequence[Memory]) -> str:
+    """Its name, unless that was made from an earlier wording, which would be told by it."""
+
+    def is_made_from(version: Memory) -> bool:
+        return bool(re.fullmatch(rf"{re.escape(_name_for(version))}(-[0-9a-f]{{4,8}})*", memory.name))
+
+    if is_made_from(memory) or not any(map(is_made_from, versions)):
+        return memory.name
+    return f"{_name_for(memory)}-{memory.id[:4]}"
+
+
 def ambiguous(name: str, matches: Sequence[Memory]) -> RefusedError:
     choices = ", ".join(
         f"{each.id} ({each.file or ('global' if each.scope == GLOBAL else 'project')})" for each in matches

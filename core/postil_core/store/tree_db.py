@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 from postil_core.base.errors import PostilError
-from postil_core.base.files import make_private_dir
+from postil_core.base.files import make_private_dir, stat_of
 from postil_core.base.home import Home
 from postil_core.model.finding import FileProblem
 from postil_core.model.memory import Memory
@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
+# More than the search index lets wait.
+_CHANGES_KEPT = 64
 _TABLES = """
 PRAGMA synchronous = OFF;
 CREATE TABLE IF NOT EXISTS files (
@@ -64,6 +66,7 @@ class TreeDb(Db):
 
     is_on_disk = False
     has_failed = False
+    _inode: int | None = None
 
     @classmethod
     async def at(cls, folder: Path, origin: Origin, *, on_disk: bool) -> Self:
@@ -85,8 +88,13 @@ class TreeDb(Db):
     async def _prepared(cls, home: Home, file: Path | None, origin: Origin) -> Self:
         db = await cls.open(home, file)
         db.origin, db.is_on_disk = origin, file is not None
+        db._inode = db._inode_now()
         try:
-            await db.run_script("PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF")
+            await db.run_script("PRAGMA synchronous = OFF")
+            if not await db.value("PRAGMA page_count"):
+                # The file then shrinks when a branch's notes go. Only an empty one can be told so.
+                await db.run_script("PRAGMA auto_vacuum = FULL")
+            await db.run_script("PRAGMA journal_mode = WAL")
             if not await db.value("PRAGMA user_version"):
                 with suppress(PostilError):  # Another process may have been first.
                     await schema.migrate(db, 0)
@@ -96,6 +104,15 @@ class TreeDb(Db):
             await db.close()
             raise
         return db
+
+    @property
+    def is_deleted(self) -> bool:
+        """By a purge or a reindex in another process, say."""
+        return self._inode != self._inode_now()
+
+    def _inode_now(self) -> int | None:
+        found = stat_of(self.home.database) if self.is_on_disk else None
+        return found and found.st_ino
 
     async def all(self, sql: str, *params: object) -> list[Row]:
         try:
@@ -133,9 +150,16 @@ class TreeDb(Db):
     async def history(self) -> HistoryState:
         return HistoryState(*next(iter(await self.all("SELECT stamp, head, edges FROM history")), ()))
 
-    async def replace(self, read: Sequence[FileRows], gone: Collection[str], history: HistoryState) -> None:
-        paths = each([*gone, *(file.path for file in read)])
+    async def replace(
+        self, read: Sequence[FileRows], gone: Collection[str], history: HistoryState, known: Mapping[str, int]
+    ) -> bool:
+        """False if it passed over a file that another process has stored since `known`, maybe from a later look."""
+        wanted = [*gone, *(file.path for file in read)]
         async with self._writing, self.transaction():
+            sql = f"SELECT path, stamp FROM files WHERE path IN {EACH}"
+            now: dict[str, int] = dict(await self.all(sql, each(wanted)))
+            free = {path for path in wanted if now.get(path) == known.get(path)}
+            paths, read = each(free), [file for file in read if file.path in free]
             old = await self.column(
                 f"SELECT value FROM files, json_each(ids) WHERE files.path IN {EACH}", paths
             )
@@ -148,6 +172,7 @@ class TreeDb(Db):
             links = [row for file in read for row in file.links]
             await self._put(old, [row for file in read for row in file.memories], links)
             await self.run("INSERT OR REPLACE INTO history VALUES (1, ?, ?, ?)", *history)
+        return len(free) == len(wanted)
 
     async def link(self, changed: Sequence[Memory], head: int, edits: Mapping[str, int]) -> None:
         """Store items with their links, and the stamps of HEAD and of the edits that those were made from.
@@ -173,6 +198,7 @@ class TreeDb(Db):
         before = await self.all(sql, each({*old, *(row[0] for row in rows)}))
         changed = {row[:2] for row in set(before) ^ {(row[0], row[1], row[-1]) for row in rows}}
         ids = {id_ for id_, _ in changed}
+        await self._shorten_changelog()
         await self.run(f"DELETE FROM memories WHERE id IN {EACH}", each(ids))
         await self.run(f"DELETE FROM links WHERE memory_id IN {EACH}", each(ids))
         await self.run_many(
@@ -182,6 +208,23 @@ class TreeDb(Db):
             projection.INSERT_LINK.format(table="links"), [link for link in links if link[-1] in ids]
         )
         await self.run_many("INSERT INTO changelog (memory_id, scope) VALUES (?, ?)", list(changed))
+
+    async def _shorten_changelog(self) -> None:
+        """Each change of branch adds to it. Its older part needs one entry for each memory that is still there.
+
+        Those get new marks, so that whatever had stopped in that part starts again.
+        """
+        sql = "SELECT max(seq), (SELECT count(*) FROM changelog) - 2 * (SELECT count(*) FROM memories) FROM changelog"
+        ((last, spare),) = await self.all(sql) or [(0, 0)]
+        if spare > 2 * _CHANGES_KEPT:
+            await self.run(
+                "DELETE FROM changelog WHERE seq < ? AND seq NOT IN"
+                " (SELECT max(seq) FROM changelog JOIN memories ON id = memory_id GROUP BY id)",
+                last - _CHANGES_KEPT,
+            )
+            await self.run(
+                "UPDATE changelog SET mark = lower(hex(randomblob(4))) WHERE seq < ?", last - _CHANGES_KEPT
+            )
 
 
 class Layered(Db):

@@ -70,7 +70,7 @@ class Tool:
         properties = self._properties | ({USER_CONFIRMED: _USER_CONFIRMED_SCHEMA} if writes else {})
         needed = [key for key in keys if key != "digest"]
         required = [key for key in keys if key in self._schema.get("required", ()) or [key] == needed]
-        # No write here destroys anything: history keeps what was replaced or retired.
+        # No write here destroys anything: history keeps what was replaced or retired, of a shared note too.
         hints = {"destructive_hint": False} if writes else {}
         return types.Tool(
             name=self.name,

@@ -115,6 +115,31 @@ def test_a_full_disk_gets_a_clear_message_and_loses_nothing(postil, room_bytes):
     assert postil("doctor")["ok"]
 
 
+@pytest.mark.parametrize("room_bytes", [0, 40_000])
+def test_a_full_disk_leaves_a_shared_note_whole_and_no_stray_file(postil, repo, room_bytes):
+    resource = pytest.importorskip("resource")
+    note = postil("add", "--shared", NOTE)
+
+    def fill_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (room_bytes, room_bytes))
+
+    refused = postil.process(
+        "update", note["id"], "--content", "large " * 10_000, "--json", preexec_fn=fill_disk
+    )
+    assert (refused.status, refused.error["code"]) == (1, "disk_full")
+    assert (postil.contents("list"), repo.git("ls-files", "--others")) == ([NOTE], note["file"])
+    assert list(repo.root.rglob("*.tmp")) == []
+
+
+def test_a_shared_note_is_written_where_gits_own_folder_cannot_be(postil, repo):
+    (repo.root / ".git").chmod(0o500)
+    try:
+        note = postil.process("add", "--shared", NOTE, "--json", before=bound_by_permissions()).json
+    finally:
+        (repo.root / ".git").chmod(0o700)
+    assert list((repo.root / ".postil/notes").iterdir()) == [repo.root / note["file"]]
+
+
 def index_files(home):
     return [file for file in (home / "index").rglob("*") if file.is_file() and file.stat().st_size]
 

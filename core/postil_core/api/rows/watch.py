@@ -16,6 +16,7 @@ FEATURE = Feature(
     ],
     hooks={
         "diagnose": "features.capture.watch.upkeep:diagnose",
+        "prune": "features.capture.watch.state:prune",
         "scrub_files": "features.capture.watch.upkeep:scrub_files",
     },
 )

@@ -42,6 +42,10 @@ class Layer:
     def is_listed(self) -> bool:
         return self._listed_from is not None
 
+    @property
+    def _has_lost_db(self) -> bool:
+        return self.db is not None and (self.db.has_failed or self.db.is_deleted)
+
     async def refresh(self, freshness: Freshness) -> None:
         """It is whole even if the caller is cancelled."""
         if self._turn.locked() or self._is_due(freshness):
@@ -58,9 +62,17 @@ class Layer:
         assert self.db
         return self.db
 
+    async def close(self) -> None:
+        """So that its folder can be deleted on Windows too. The next look opens it again."""
+        async with self._turn:
+            if self.db and self.db.is_on_disk:
+                self._store.others.remove(self.db)
+                await self.db.close()
+                self.db = self._listed_from = None
+
     def _is_due(self, freshness: Freshness) -> bool:
         snapshot = Snapshot(self.project.tree)
-        if self._needs_listing(snapshot, freshness) or (self.db and self.db.has_failed):
+        if self._needs_listing(snapshot, freshness) or self._has_lost_db:
             return True
         if len(self.listing.files) > _FEW_FILES:
             return self._sweeping.is_due(freshness) or snapshot.stamp(HEAD) != self._read_from[HEAD]
@@ -89,14 +101,18 @@ class Layer:
                     else snapshot.record(names)
                 )
             is_same = (read_from, listing) == (self._read_from, self.listing) and freshness != "now"
-            if (listing.files or self.db) and not (is_same and self.db and not self.db.has_failed):
+            if (listing.files or self.db) and not (is_same and self.db and not self._has_lost_db):
                 await self._read_or_start_again(listing, read_from)
             self.listing, self._listed_from, self._read_from = listing, listed_from, read_from
 
     async def _read_or_start_again(self, listing: Listing, inputs: Inputs) -> None:
-        db = self.db or await self._open(on_disk=self._is_worth_keeping(listing.files))
+        db = self.db
+        if db is None or db.is_deleted:
+            db = await self._open(on_disk=self._is_worth_keeping(listing.files))
         try:
-            await self._read(db, listing, inputs)
+            # Whoever comes between a second time has looked at the files later than this did.
+            if not await self._read(db, listing, inputs):
+                await self._read(db, listing, inputs)
         except PostilError:
             if not db.is_on_disk:
                 raise
@@ -110,7 +126,8 @@ class Layer:
         self._store.others.append(self.db)
         return self.db
 
-    async def _read(self, db: TreeDb, listing: Listing, inputs: Inputs) -> None:
+    async def _read(self, db: TreeDb, listing: Listing, inputs: Inputs) -> bool:
+        """False if another process stored some of the same files meanwhile."""
         known, before = await db.stamps(), await db.history()
         # A document is read differently once another includes it.
         stamps = {
@@ -131,8 +148,10 @@ class Layer:
             run = asyncio.to_thread if is_quick else self._store.offload.run
             wanted = [ToRead(p, stamps[p], listing.files[p], listing.blobs.get(p)) for p in sorted(stale)]
             rows = await run(read_files, self.root, self.project.id, self.kind, wanted, history.edges or "")
-        if rows or history != before or known.keys() - stamps.keys():
-            await db.replace(rows, known.keys() - stamps.keys(), history)
+        if gone := known.keys() - stamps.keys():
+            # Another process may have added it since the files were listed.
+            gone -= (await asyncio.to_thread(self.kind.listing, self.root)).files.keys()
+        return not (rows or gone or history != before) or await db.replace(rows, gone, history, known)
 
     def _follow_history(self, before: HistoryState, stamp: int) -> tuple[HistoryState, set[str] | None]:
         """Where git stands, and the files whose commits are other ones now. None means all of them."""

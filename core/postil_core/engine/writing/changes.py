@@ -50,8 +50,7 @@ async def replace_with(writer: Writer, before: Memory, screened: Memory, policy:
     after = before.model_copy(update={"retired": clock.stamp(), "superseded_by": successor.id})
     if reason := why_needs_review(writer, before, successor.source):
         return await _proposed(writer, reason, before, after, successor)
-    await writer.create([successor])
-    await writer.revise(before, after)
+    await writer.supersede(before, after, successor)
     result = outcome("saved", successor)
     result.warnings = lint(successor, tags_expected=policy.tags_expected, named_by_author=bool(screened.name))
     return result

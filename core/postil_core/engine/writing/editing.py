@@ -19,10 +19,14 @@ async def editing(context: Context, address: Addressed) -> AsyncIterator[tuple[W
     async with writing_to(context, seen.origin) as writer:
         memory = await find(context, writer.db, address, to_write=True)
         expected = address.expected_rev if isinstance(address, Guarded) else None
-        if expected is not None and not memory.is_same_text(expected):
-            message = f"{memory.name} has changed since you read it, so nothing was saved. Read it again."
-            raise ConflictError("conflict", message, id=memory.id, rev=memory.rev)
+        if expected is not None and not await writer.is_at(memory, expected):
+            raise changed_since_read(memory)
         yield writer, memory
+
+
+def changed_since_read(memory: Memory) -> ConflictError:
+    message = f"{memory.name} has changed since you read it, so nothing was saved. Read it again."
+    return ConflictError("conflict", message, id=memory.id, rev=memory.rev)
 
 
 def writing_to(context: Context, origin: Origin) -> AbstractAsyncContextManager[Writer]:

@@ -11,6 +11,8 @@ from pathlib import Path
 
 from postil_core.base.errors import PostilError
 from postil_core.engine.context import Context
+from postil_core.engine.writing.kept_copies import KeptCopy
+from postil_core.engine.writing.shared_erasure import copies_made_from, erase_shared, notes_in
 from postil_core.engine.writing.writer import Writer
 from postil_core.model.diagnosis import RemainingCopy
 from postil_core.model.memory import Memory
@@ -29,8 +31,29 @@ async def erase(writer: Writer, scope_of: Mapping[str, str]) -> list[Memory]:
     return versions
 
 
-async def scrub(context: Context, versions: Sequence[Memory]) -> list[RemainingCopy]:
-    """The second half: the WAL, free pages, backups, the index and the features' files."""
+async def scrub(
+    context: Context, versions: Sequence[Memory], copies: Sequence[KeptCopy] = ()
+) -> list[RemainingCopy]:
+    """The second half: the WAL, free pages, backups, the index, the features' files and shared notes' copies."""
+    copies = [*copies, *await copies_made_from(context, versions)]
+    texts = [*versions, *notes_in(copies)]
+    remaining = await _scrub_store(context, versions) if versions else []
+    for scrub_files in context.hooks("scrub_files"):
+        remaining += await scrub_files(context, texts)
+    remaining += await erase_shared(context, copies)
+    # Closing a second descriptor of the database would drop this process's locks on it.
+    files = [file for file in context.home.root.rglob("*") if not file.name.startswith("memory.db")]
+    if context.has_project:
+        notes = (await context.in_place()).notes
+        files += [notes.root / path for path in notes.listing.files]
+    named = {copy.path for copy in remaining}
+    reason = "It still holds the text, in something that is not this memory."
+    return remaining + [
+        RemainingCopy(path=path, reason=reason) for path in _files_holding(files, texts) if path not in named
+    ]
+
+
+async def _scrub_store(context: Context, versions: Sequence[Memory]) -> list[RemainingCopy]:
     home, remaining = context.home, []
     async with context.store.writer() as db:
         if not await erasing.compact(db):
@@ -52,15 +75,7 @@ async def scrub(context: Context, versions: Sequence[Memory]) -> list[RemainingC
         remaining.append(
             RemainingCopy(path=str(home.index), reason="The index could not be rebuilt. Delete it.")
         )
-    for scrub_files in context.hooks("scrub_files"):
-        remaining += await scrub_files(context, versions)
-    named = {copy.path for copy in remaining}
-    reason = "It still holds the text, in something that is not this memory."
-    return remaining + [
-        RemainingCopy(path=path, reason=reason)
-        for path in _files_holding(home.root, versions)
-        if path not in named
-    ]
+    return remaining
 
 
 async def _erase_in(
@@ -83,16 +98,11 @@ async def _scrub_backup(context: Context, file: Path, versions: Sequence[Memory]
         await db.close()
 
 
-def _files_holding(root: Path, versions: Sequence[Memory]) -> list[str]:
-    """Search the store's bytes, so that the result rests on what is there and not on what should be."""
+def _files_holding(files: Sequence[Path], versions: Sequence[Memory]) -> list[str]:
+    """Search the bytes, so that the result rests on what is there and not on what should be."""
     lines = {max(memory.content.split("\n"), key=len).strip()[:200] for memory in versions}
     spellings = {form for line in lines if len(line) >= _TELLING_CHARS for form in _spellings(line)}
-    found = []
-    for file in sorted(root.rglob("*")):
-        # Closing a second descriptor of the database would drop this process's locks on it.
-        if file.is_file() and not file.name.startswith("memory.db") and _holds(file, spellings):
-            found.append(str(file))
-    return found
+    return [str(file) for file in sorted(files) if file.is_file() and _holds(file, spellings)]
 
 
 def _spellings(line: str) -> list[bytes]:

@@ -1,29 +1,35 @@
 """A write to shared notes. It passes the same pipeline as any other, and ends in a file of the work tree."""
 
 import asyncio
-import os
+import posixpath
 import re
 from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, closing
 from dataclasses import dataclass, field
-from hashlib import blake2b
-from pathlib import Path
 
 from postil_core.base import limits
 from postil_core.base.errors import ConflictError, RefusedError
-from postil_core.base.files import decode_for_editing, encode_like, write_atomically
-from postil_core.base.secrets import find_secrets
+from postil_core.base.files import decode_for_editing, decode_text, encode_like
+from postil_core.base.locks import locked_folder
 from postil_core.engine.context import Context
-from postil_core.engine.in_place.files import write_in_repository
-from postil_core.engine.in_place.kinds import NOTES, id_in_place, is_note_name, note_file, note_name
+from postil_core.engine.in_place.files import (
+    remove_in_repository,
+    remove_note_scratch,
+    rename_in_repository,
+    write_in_repository,
+)
+from postil_core.engine.in_place.kinds import NOTES, is_note_name, note_file
 from postil_core.engine.in_place.layer import Layer
 from postil_core.engine.in_place.notes import SHARED_TYPES, read_as
+from postil_core.engine.writing.kept_copies import Event, KeptCopy, copies_of, keep, move_out_of_runtime
 from postil_core.engine.writing.writer import Writer
 from postil_core.formats.shared_note import Value, parse_note
 from postil_core.git.runner import Git
 from postil_core.model.memory import Memory, new_id
+from postil_core.model.privacy import why_withheld
 from postil_core.model.write_result import WriteResult, WriteWarning, outcome
 from postil_core.store import memories
+from postil_core.store.tree_db import TreeDb
 
 _NAME_BYTES = 120
 _NOT_ON_WINDOWS = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\..*)?")
@@ -37,7 +43,10 @@ _OF_THE_STORE = {
 
 @asynccontextmanager
 async def writing_shared(context: Context) -> AsyncIterator["SharedWriter"]:
-    """It takes no lock and makes no store: each file is replaced only if it is still as it was read."""
+    """It holds the work tree's lock, and makes no database. Take it before the store's lock, never under that.
+
+    People and git take no lock, so each file is also replaced only if it is still as it was read.
+    """
     context.store.require_writable()
     layer = (await context.in_place()).notes
     if not layer.root.is_dir():
@@ -46,8 +55,17 @@ async def writing_shared(context: Context) -> AsyncIterator["SharedWriter"]:
         raise RefusedError(
             "not_shareable", f"{NOTES} is a link, and Postil does not follow links. Make it a folder."
         )
-    await layer.refresh("now")
-    yield SharedWriter(context, await layer.opened(), layer=layer)
+    async with locked_notes(layer):
+        await move_out_of_runtime(context)
+        yield SharedWriter(context, await layer.opened(), layer=layer)
+
+
+@asynccontextmanager
+async def locked_notes(layer: Layer) -> AsyncIterator[None]:
+    async with locked_folder(layer.project.tree.git_dir or layer.root):
+        await layer.refresh("now")
+        remove_note_scratch(layer.root, {NOTES, *map(posixpath.dirname, layer.listing.files)})
+        yield
 
 
 def file_name(name: str) -> str:
@@ -73,19 +91,42 @@ class SharedWriter(Writer):
 
     async def create(self, drafts: Sequence[Memory]) -> None:
         for draft in drafts:
-            require_shareable(draft)
-            path = note_file(file_name(draft.name))
-            if path.casefold() in map(str.casefold, self.layer.listing.files):
-                raise ConflictError("conflict", f"{path} exists already. Give the note another name.")
-            # Backticks name code on hover by themselves, and are places only for a note that has no other.
-            given = [anchor for anchor in draft.anchors if not anchor.linked] or draft.anchors
-            values = _values(draft) | await self._places(draft.model_copy(update={"anchors": given}))
-            await self.put(draft.id, path, parse_note("").edited(values, draft.content.strip()).encode(), b"")
-            if await asyncio.to_thread(
-                Git(self.layer.root).line, "ls-files", "-oi", "--exclude-standard", path
-            ):
-                message = f"git ignores {path}, so nobody else will get it. Take it out of .gitignore."
-                self.warnings.append(WriteWarning(code="ignored_by_git", message=message))
+            path = self.free_path(note_file(file_name(draft.name)))
+            await self.put(draft.id, path, await self._text_of(draft), b"")
+            await self._warn_if_ignored(path)
+
+    async def share(self, memory: Memory, path: str, unshared: KeptCopy | None) -> Memory:
+        """A note that was `unshared` gets back its own keys and comments."""
+        data = await self._text_of(memory, unshared)
+        await self._keep(self.free_path(path), b"", "shared", memory=memory.id)
+        note = await self.put(memory.id, path, data, b"")
+        await self._warn_if_ignored(path)
+        return note
+
+    async def supersede(self, before: Memory, after: Memory, successor: Memory) -> None:
+        """The file gets the new text and then the new name, so at no moment are there two notes, or none."""
+        path, old = self.file_of(before)
+        new_path = self.free_path(note_file(file_name(successor.name)), but_for=path)
+        note = _as_note(new_path, data := await self._text_of(successor))
+        if data != old:
+            await self._keep(path, old, "removed", successor=note.rev if new_path != path else None)
+        root = self.layer.root
+        if not write_in_repository(root, path, data, old):
+            raise _changed_meanwhile(path)
+        if new_path != path and not rename_in_repository(root, path, new_path):
+            write_in_repository(root, path, old, data)
+            raise _changed_meanwhile(new_path)
+        await self._as_written(successor.id, note)
+        await self._warn_if_ignored(new_path)
+
+    async def is_at(self, memory: Memory, rev: str) -> bool:
+        """A supersede that was killed before it renamed the file has not happened, and may be tried again."""
+        if memory.is_same_text(rev):
+            return True
+        last = next(iter(await copies_of(self.context, memory.id)), None)
+        if not (last and last.header.successor and memory.is_same_text(last.header.successor)):
+            return False
+        return any(note.is_same_text(rev) for note in read_as(last.header.path, last.data)[0])
 
     async def revise(self, before: Memory, after: Memory) -> Memory:
         require_shareable(after)
@@ -93,14 +134,10 @@ class SharedWriter(Writer):
             if getattr(after, name) != getattr(before, name):
                 message = f"A shared note cannot {words}. `postil unshare {before.name}` makes it your own."
                 raise RefusedError("not_shareable", message)
-        path, data = self._file_of(before)
         if after.retired:
-            # Git has no copy of a note that was never committed.
-            with suppress(OSError):
-                write_atomically(removed_copy(self.layer, before.id), f"{path}\n".encode() + data)
             await self.remove(before)
             return after
-        values = {key: value for key, value in _values(after).items() if value != _values(before)[key]}
+        values = _changed_values(before, after)
         given = [anchor for anchor in after.anchors if not anchor.linked]
         # Without a mark its baseline is its last commit, which this edit must not move.
         if given != before.anchors or any(a.written and a.written.is_unseen for a in given):
@@ -108,25 +145,23 @@ class SharedWriter(Writer):
         return await self.edit(before, values, after.content.strip())
 
     async def edit(self, before: Memory, values: Mapping[str, Value], body: str | None = None) -> Memory:
-        path, data = self._file_of(before)
+        path, data = self.file_of(before)
         text = parse_note(decode_for_editing(data)).edited(values, body)
         return await self.put(before.id, path, encode_like(data, text), data)
 
     async def put(self, id_: str, path: str, data: bytes, expected: bytes) -> Memory:
-        limits.enforce("note", len(data), limits.CONTENT_BYTES, "bytes")
-        _, problems = read_as(path, data)
-        if problems:
-            raise RefusedError("not_shareable", f"It cannot be a shared note. {problems[0].message}")
+        note = _as_note(path, data)
+        if expected and expected != data:
+            await self._keep(path, expected, "overwritten")
         if not write_in_repository(self.layer.root, path, data, expected):
             raise _changed_meanwhile(path)
-        await self.layer.refresh("now")
-        new_id = id_in_place("shared", note_name(path))
-        self._written[id_] = (await memories.by_ids(await self.layer.opened(), [new_id]))[new_id]
-        return self._written[id_]
+        return await self._as_written(id_, note)
 
-    async def remove(self, note: Memory) -> None:
-        path, _ = self._file_of(note)
-        (self.layer.root / path).unlink()
+    async def remove(self, note: Memory, *, unshared_to: str | None = None) -> None:
+        path, data = self.file_of(note)
+        await self._keep(path, data, "removed", memory=unshared_to)
+        if not remove_in_repository(self.layer.root, path, data):
+            raise _changed_meanwhile(path)
         await self.layer.refresh("now")
 
     def with_warnings(self, result: WriteResult) -> WriteResult:
@@ -135,14 +170,58 @@ class SharedWriter(Writer):
             result = outcome(result.status, written).model_copy(update={"warnings": result.warnings})
         return super().with_warnings(result)
 
-    def _file_of(self, note: Memory) -> tuple[str, bytes]:
+    def file_of(self, note: Memory) -> tuple[str, bytes]:
         if (path := note.file or "") in self.layer.listing.blobs:
             message = f"{path} is outside the sparse checkout. Run `git sparse-checkout add .postil`."
             raise RefusedError("not_shareable", message)
-        data = (self.layer.root / path).read_bytes()
+        try:
+            data = (self.layer.root / path).read_bytes()
+        except FileNotFoundError:
+            raise _changed_meanwhile(path) from None
         if not any(found.is_same_text(note.rev) for found in read_as(path, data)[0]):
             raise _changed_meanwhile(path)
         return path, data
+
+    def free_path(self, path: str, *, but_for: str = "") -> str:
+        if any(each.casefold() == path.casefold() for each in self.layer.listing.files if each != but_for):
+            raise ConflictError("conflict", f"{path} exists already. Give the note another name.")
+        return path
+
+    async def _text_of(self, draft: Memory, earlier: KeptCopy | None = None) -> bytes:
+        require_shareable(draft)
+        # Backticks name code on hover by themselves, and are places only for a note that has no other.
+        given = [anchor for anchor in draft.anchors if not anchor.linked] or draft.anchors
+        places = await self._places(draft.model_copy(update={"anchors": given}))
+        was = next(iter(read_as(earlier.header.path, earlier.data)[0]), None) if earlier else None
+        data = earlier.data if earlier and was else b""
+        values = _changed_values(was, draft) if was else _values(draft)
+        text = parse_note(decode_for_editing(data)).edited(values | places, draft.content.strip())
+        return encode_like(data, text)
+
+    async def _keep(self, path: str, data: bytes, event: Event, **more: str | None) -> None:
+        """Also where git has the text, since an amend, a reset or a deleted branch takes a commit away."""
+        assert isinstance(self.db, TreeDb)
+        project, head = await self.context.project(), (await self.db.history()).head
+        try:
+            keep(self.context.home, project, path, data, event, head=head, **more)
+        except OSError:
+            # A job in CI may have no store to write to.
+            with closing(Git(self.layer.root)) as git:
+                committed = git.read("HEAD", path)
+            if not committed or decode_text(committed, "replace") != decode_text(data, "replace"):
+                raise
+
+    async def _as_written(self, id_: str, note: Memory) -> Memory:
+        await self.layer.refresh("now")
+        read = (await memories.by_ids(await self.layer.opened(), [note.id])).get(note.id)
+        # A person or git may have been at the file already.
+        self._written[id_] = read if read and read.is_same_text(note.rev) else note
+        return self._written[id_]
+
+    async def _warn_if_ignored(self, path: str) -> None:
+        if await asyncio.to_thread(Git(self.layer.root).line, "ls-files", "-oi", "--exclude-standard", path):
+            message = f"git ignores {path}, so nobody else will get it. Take it out of .gitignore."
+            self.warnings.append(WriteWarning(code="ignored_by_git", message=message))
 
     async def _places(self, memory: Memory) -> dict[str, Value]:
         from postil_core.code.following.serialize_places import serialize_places
@@ -152,15 +231,16 @@ class SharedWriter(Writer):
         return {"at": places, "seen": " ".join(marks)}
 
 
-def removed_copy(layer: Layer, id_: str) -> Path:
-    """The path of a retired note, a line end, and its bytes."""
-    # It is no cache, so it stays under the key that 0.2.0 gave a work tree.
-    return (
-        layer.folder.parents[1]
-        / blake2b(os.fsencode(layer.root), digest_size=6).hexdigest()
-        / "retired"
-        / id_
-    )
+def _as_note(path: str, data: bytes) -> Memory:
+    limits.enforce("note", len(data), limits.CONTENT_BYTES, "bytes")
+    notes, problems = read_as(path, data)
+    if problems:
+        raise RefusedError("not_shareable", f"It cannot be a shared note. {problems[0].message}")
+    return notes[0]
+
+
+def _changed_values(before: Memory, after: Memory) -> dict[str, Value]:
+    return {key: value for key, value in _values(after).items() if value != _values(before)[key]}
 
 
 def _values(memory: Memory) -> dict[str, Value]:
@@ -174,9 +254,10 @@ def _values(memory: Memory) -> dict[str, Value]:
 
 def require_shareable(memory: Memory) -> None:
     """No flag gets past these."""
-    if memory.holds_secret or find_secrets(f"{memory.name}\n{memory.content}"):
+    withheld = why_withheld(memory, "shared_note")
+    if withheld == "secret":
         raise RefusedError("secret_detected", "It holds a secret, so it is never shared.", field="content")
-    if memory.local_only:
+    if withheld:
         raise RefusedError("not_shareable", "It is local only, so it is never shared.")
     if memory.type not in SHARED_TYPES:
         raise RefusedError("not_shareable", "A workflow stays in the store, with its runs and its scripts.")

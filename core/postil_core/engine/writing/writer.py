@@ -44,6 +44,13 @@ class Writer:
         await revisions.append(self.db, [revision_of(revised, [before.rev], self.context.actor)])
         return revised
 
+    async def supersede(self, before: Memory, after: Memory, successor: Memory) -> None:
+        await self.create([successor])
+        await self.revise(before, after)
+
+    async def is_at(self, memory: Memory, rev: str) -> bool:
+        return memory.is_same_text(rev)
+
     def with_warnings(self, result: WriteResult) -> WriteResult:
         return result.model_copy(update={"warnings": [*result.warnings, *self.warnings]})
 

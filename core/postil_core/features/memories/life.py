@@ -1,23 +1,23 @@
 """The `retire`, `restore`, `pin` and `unpin` operations."""
 
-from contextlib import suppress
 from typing import Any
 
 from pydantic import Field
 
 from postil_core.base import clock
-from postil_core.base.errors import ConflictError, NotFoundError, RefusedError
+from postil_core.base.errors import ConflictError, RefusedError
 from postil_core.engine.context import Context
-from postil_core.engine.lookup import Guarded, find
+from postil_core.engine.lookup import Guarded
 from postil_core.engine.writing.changes import change
 from postil_core.engine.writing.editing import editing
+from postil_core.engine.writing.writer import Writer
 from postil_core.model.memory import Memory, Source
 from postil_core.model.policy import Policy
 from postil_core.model.write_result import WriteResult
 from postil_core.store import memories, revisions
-from postil_core.store.db import Db
 
-_RESTORED = ("content", "description", "tags", "type", "anchors", "confidence", "importance")
+_OF_A_NOTE = ("content", "description", "tags", "type")
+_RESTORED = (*_OF_A_NOTE, "anchors", "confidence", "importance")
 
 
 class RetireRequest(Guarded):
@@ -36,15 +36,20 @@ async def retire(context: Context, request: RetireRequest) -> WriteResult:
 
 
 async def restore(context: Context, request: RestoreRequest) -> WriteResult:
-    if result := await _restore_shared(context, request):
-        return result
+    from postil_core.features.memories.shared_history import restore_removed, restore_version, shared_past
+
+    if shared := await shared_past(context, request):
+        if not shared.note:
+            return await restore_removed(context, request, shared, request.rev)
+        if request.rev:
+            return await restore_version(context, request, shared, request.rev)
     async with editing(context, request) as (writer, memory):
         now = clock.stamp()
         fields: dict[str, Any] = {"retired": None, "superseded_by": None}
         if memory.expires and memory.expires <= now:
             fields["expires"] = None
         if request.rev:
-            past = await _revision(writer.db, memory, request.rev)
+            past = await _revision(writer, memory, request.rev)
             fields |= {name: getattr(past, name) for name in _RESTORED}
         namesakes = await memories.by_names(writer.db, [memory.scope], [memory.name])
         if not memory.is_active(now) and (taken := [other for other in namesakes if other.is_active(now)]):
@@ -52,19 +57,6 @@ async def restore(context: Context, request: RestoreRequest) -> WriteResult:
             raise ConflictError("conflict", message, id=taken[0].id)
         result = await change(writer, memory, fields, Policy(keep_similar=True, validate_workflow=False))
     return writer.with_warnings(result)
-
-
-async def _restore_shared(context: Context, request: RestoreRequest) -> WriteResult | None:
-    from postil_core.features.memories.shared_history import restore_retired, restore_version
-
-    found = None
-    with suppress(NotFoundError):
-        found = await find(context, await context.read(), request)
-    if found and found.origin == "shared" and found.is_active(clock.stamp()):
-        return await restore_version(context, found, request.rev)
-    if found and (found.in_file or not found.retired or found.id == request.name):
-        return None
-    return await restore_retired(context, request.name, from_git=found is None)
 
 
 async def pin(context: Context, request: Guarded) -> WriteResult:
@@ -89,10 +81,12 @@ async def _set_pinned(context: Context, request: Guarded, *, pinned: bool) -> Wr
     return writer.with_warnings(result)
 
 
-async def _revision(db: Db, memory: Memory, rev: str) -> Memory:
-    found = [past.snapshot for past in await revisions.history(db, [memory.id]) if past.rev.startswith(rev)]
-    if len(found) != 1:
-        raise NotFoundError(
-            "memory_not_found", f"{memory.name} has no such revision. `postil history` lists them."
-        )
+async def _revision(writer: Writer, memory: Memory, rev: str) -> Memory:
+    from postil_core.features.memories.shared_history import no_such_revision, while_shared
+
+    past = {each.rev: each.snapshot for each in await revisions.history(writer.db, [memory.id])}
+    for each in await while_shared(writer.context, memory):
+        past[each.rev] = memory.model_copy(update={name: getattr(each.note, name) for name in _OF_A_NOTE})
+    if len(found := [version for its_rev, version in past.items() if its_rev.startswith(rev)]) != 1:
+        raise no_such_revision(memory.name)
     return found[0]

@@ -1,26 +1,22 @@
-"""The `list`, `get` and `history` operations."""
+"""The `list` and `get` operations."""
 
-import asyncio
 from dataclasses import replace
-from itertools import zip_longest
 
 from pydantic import Field
 
 from postil_core.base import clock
 from postil_core.base.errors import RefusedError
-from postil_core.base.json_models import Model, Request, optional
+from postil_core.base.json_models import Model, Request
 from postil_core.engine.context import Context, Scope
 from postil_core.engine.disputes import disputes_of
-from postil_core.engine.lookup import Addressed, find, refuse_document
+from postil_core.engine.lookup import Addressed, find
 from postil_core.features.anchors.digest import digests_for
 from postil_core.features.anchors.locate import cards, locate
 from postil_core.model.card import Card, card_fields
-from postil_core.model.memory import Actor, Memory, MemoryType, Provenance, Source
-from postil_core.model.origin import Origin, Originated
-from postil_core.store import memories, revisions
+from postil_core.model.memory import Memory, MemoryType, Provenance, Source
+from postil_core.model.origin import Origin
+from postil_core.store import memories
 from postil_core.store.memories import Filter
-
-_BOOKKEEPING = ("rev", "created", "updated", "inFile")
 
 
 class Filtered(Request):
@@ -64,24 +60,6 @@ class Detail(Card):
     digest: str = Field(description="Of its text and its code as they are now, for `update` and `confirm`.")
 
 
-class Version(Model):
-    rev: str
-    parents: list[str]
-    actor: Actor
-    author: str | None = optional("Of the commit, for a shared note.")
-    time: str
-    changes: list[str] = Field(
-        description="What this revision did: created, retired, content, tags and so on."
-    )
-    content: str
-
-
-class History(Originated):
-    id: str
-    name: str
-    revisions: list[Version] = Field(description="The newest first.")
-
-
 async def list_memories(context: Context, request: ListRequest) -> ListResult:
     db = await context.read(all_projects=request.all_projects)
     wanted = replace(
@@ -113,61 +91,8 @@ async def get(context: Context, request: Addressed) -> Detail:
     return Detail(**fields, digest=digest, uses=await memories.use_count(db, memory.id))
 
 
-async def history(context: Context, request: Addressed) -> History:
-    db = await context.read()
-    memory = await find(context, db, request)
-    refuse_document(memory)
-    if memory.file:
-        return await _history_in_git(context, memory, memory.file)
-    past = await revisions.history(db, [memory.id])
-    held = await revisions.held_among(db, [memory.id])
-    snapshots = {revision.rev: revisions.as_seen_here(revision, held, {}) for revision in past}
-    versions = [
-        Version(
-            rev=each.rev,
-            parents=each.parents,
-            actor=each.actor,
-            time=each.snapshot.updated,
-            changes=_changes(snapshots.get(next(iter(each.parents), "")), snapshots[each.rev]),
-            content=snapshots[each.rev].content,
-        )
-        for each in reversed(past)
-    ]
-    return History(id=memory.id, name=memory.name, revisions=versions)
-
-
-async def _history_in_git(context: Context, memory: Memory, file: str) -> History:
-    from postil_core.features.memories.shared_history import versions_of
-
-    past = await asyncio.to_thread(versions_of, (await context.project()).root, file)
-    versions = [
-        Version(
-            rev=each.rev,
-            parents=[before.rev] if before else [],
-            actor="person",
-            author=each.author,
-            time=each.time,
-            changes=_changes(before and before.note, each.note),
-            content=each.note.content,
-        )
-        for each, before in zip_longest(past, past[1:])
-    ]
-    return History(id=memory.id, name=memory.name, revisions=versions, **memory.origin_fields)
-
-
 def invalid_cursor() -> RefusedError:
     return RefusedError(
         "invalid_cursor",
         "That cursor is not from this command. Pass the one that the page before gave (nextCursor).",
     )
-
-
-def _changes(before: Memory | None, after: Memory) -> list[str]:
-    if before is None:
-        return ["created"]
-    words = {
-        "retired": "retired" if after.retired else "restored",
-        "pinned": "pinned" if after.pinned else "unpinned",
-    }
-    then, now = before.as_json(), after.as_json()
-    return [words.get(key, key) for key in now if key not in _BOOKKEEPING and now[key] != then.get(key)]

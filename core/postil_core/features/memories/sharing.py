@@ -6,27 +6,29 @@ from pathlib import Path
 from pydantic import Field
 
 from postil_core.base import clock
-from postil_core.base.errors import ConflictError, PostilError, RefusedError
+from postil_core.base.errors import ConflictError, RefusedError
 from postil_core.base.json_models import Model, Request
 from postil_core.code.files.trees import LiveTree
 from postil_core.engine.context import Context
+from postil_core.engine.in_place.kinds import id_in_place, note_file
 from postil_core.engine.lookup import Addressed, find, refuse_document
+from postil_core.engine.naming import present_name
 from postil_core.engine.writing.drafts import draft, provenance_here
-from postil_core.engine.writing.pipeline import store_screened
+from postil_core.engine.writing.kept_copies import KeptCopy, copies_of
 from postil_core.engine.writing.shared_writer import file_name, require_shareable, writing_shared
 from postil_core.engine.writing.writer import writing
 from postil_core.features.anchors.lookup import require_unchanged
 from postil_core.features.memories.life import refuse_if_retired
 from postil_core.model.admit import admit
 from postil_core.model.anchor import Anchor
+from postil_core.model.lint import lint
 from postil_core.model.memory import Memory
 from postil_core.model.origin import Origin
 from postil_core.model.policy import Policy
 from postil_core.model.write_result import WriteResult, outcome
-from postil_core.store import memories
+from postil_core.store import memories, revisions
+from postil_core.store.db import Db
 
-# A person chose this very memory, so one that only resembles it is no obstacle.
-_POLICY = Policy(keep_similar=True, tags_expected=False)
 _CARRIED = {"name", "description", "tags", "type", "expires"}
 
 
@@ -48,7 +50,7 @@ async def share(context: Context, request: MoveRequest) -> MoveResult:
                 f"{memory.name} does not belong to this project, so it cannot be shared in its repository.",
             )
         refuse_if_retired(memory)
-        require_shareable(admit(memory, _POLICY) if not memory.holds_secret else memory)
+        require_shareable(admit(memory, Policy()) if not memory.holds_secret else memory)
     return MoveResult(results=[await _share(context, memory) for memory in found])
 
 
@@ -68,6 +70,9 @@ async def _found(context: Context, names: list[str], origin: Origin) -> list[Mem
         namesakes = await memories.by_names(db, [memory.scope], [name])
         wanted = (each for each in namesakes if each.origin == origin and not each.retired)
         memory = next(wanted, memory)
+        if memory.retired and origin == "store":
+            notes = await memories.by_names(db, [memory.scope], [await _name_to_share(db, memory)])
+            memory = next((each for each in notes if _is_shared_as(memory, each)), memory)
         found[memory.id] = memory
     return list(found.values())
 
@@ -76,23 +81,46 @@ async def _share(context: Context, memory: Memory) -> WriteResult:
     """The file comes first, so that a failure leaves the note in both places and never in neither."""
     if memory.origin == "shared":
         return outcome("unchanged", memory)
-    note = memory.model_copy(update={"name": file_name(memory.name)})
     async with writing_shared(context) as team:
-        taken = await memories.by_names(team.db, [note.scope], [note.name])
-        if taken and taken[0].content != note.content.strip():
-            message = f"{taken[0].file} exists already, with another text. Rename or remove that file first."
-            raise ConflictError("conflict", message)
-        (result,) = [outcome("saved", taken[0])] if taken else await store_screened(team, [note], _POLICY)
-        if isinstance(result, PostilError):
-            raise result
-    async with writing(context) as writer:
-        require_unchanged(memory, (await memories.by_ids(writer.db, [memory.id])).get(memory.id))
-        # Its history stays here, with the retired memory.
-        await writer.revise(memory, memory.model_copy(update={"retired": clock.stamp()}))
-    return writer.with_warnings(team.with_warnings(result.model_copy(update={"status": "shared"})))
+        db = await context.read(documents=False)
+        require_unchanged(memory, (await memories.by_ids(db, [memory.id])).get(memory.id))
+        name, unshared = await _name_to_share(db, memory), await _copy_from_unshare(context, memory)
+        path = note_file(name)
+        if unshared and name == file_name(memory.name):
+            name, path = memory.name, unshared.header.path
+        if taken := await memories.by_names(team.db, [memory.scope], [name]):
+            team.file_of(note := taken[0])
+            if not _is_shared_as(memory, note):
+                message = f"{note.file} exists already, with another text. Rename or remove that file first."
+                raise ConflictError("conflict", message)
+        else:
+            note = await team.share(memory.model_copy(update={"name": name}), path, unshared)
+        async with writing(context) as writer:
+            require_unchanged(memory, (await memories.by_ids(writer.db, [memory.id])).get(memory.id))
+            # Its history stays here, with the retired memory.
+            await writer.revise(memory, memory.model_copy(update={"retired": clock.stamp()}))
+    result = outcome("shared", note)
+    result.warnings = lint(memory, tags_expected=False, named_by_author=True)
+    return writer.with_warnings(team.with_warnings(result))
+
+
+async def _name_to_share(db: Db, memory: Memory) -> str:
+    return file_name(
+        present_name(memory, [each.snapshot for each in await revisions.history(db, [memory.id])])
+    )
+
+
+async def _copy_from_unshare(context: Context, memory: Memory) -> KeptCopy | None:
+    copies = await copies_of(context, id_in_place("shared", memory.name))
+    return next((copy for copy in copies if copy.header.memory == memory.id and copy.data), None)
+
+
+def _is_shared_as(memory: Memory, note: Memory) -> bool:
+    return note.origin == "shared" and note.content == memory.content.strip()
 
 
 async def _unshare(context: Context, note: Memory) -> WriteResult:
+    """The memory comes first, for the same reason. The file's own keys and comments stay in its kept copy."""
     if note.origin == "store":
         return outcome("unchanged", note)
     offload, root = context.offload, (await context.project()).root
@@ -100,20 +128,28 @@ async def _unshare(context: Context, note: Memory) -> WriteResult:
     fields["anchors"] = await offload.run(_own_anchors, root, offload.buffers_in(root), note.anchors)
     own = draft(note.content, note.scope, "import", **fields, protected=True)
     own.provenance = await provenance_here(context)
-    async with writing(context) as writer:
-        namesakes = await memories.by_names(writer.db, [note.scope], [note.name])
-        former = next((each for each in namesakes if each.content.strip() == note.content), None)
-        if any(each.retired is None and each is not former for each in namesakes):
-            raise ConflictError(
-                "conflict", f"A memory of your own is called {note.name}. Retire that one first."
-            )
-        if former:
-            back = fields | {"retired": None, "superseded_by": None}
-            own = await writer.revise(former, former.model_copy(update=back))
-        else:
-            await writer.create([own])
     async with writing_shared(context) as team:
-        await team.remove(note)
+        team.file_of(note)
+        linked = [copy.header.memory for copy in await copies_of(context, note.id) if copy.header.memory]
+        async with writing(context) as writer:
+            namesakes = await memories.by_names(writer.db, [note.scope], [note.name])
+            active = [each for each in namesakes if not each.retired]
+            if not all(_is_shared_as(each, note) for each in active):
+                raise ConflictError(
+                    "conflict", f"A memory of your own is called {note.name}. Retire that one first."
+                )
+            shared_from = (await memories.by_ids(writer.db, linked[:1])).values()
+            formers = [
+                *active,
+                *(each for each in namesakes if _is_shared_as(each, note)),
+                *(each for each in shared_from if each.retired and each.scope == note.scope),
+            ]
+            if formers:
+                back = fields | {"content": note.content, "retired": None, "superseded_by": None}
+                own = await writer.revise(formers[0], formers[0].model_copy(update=back))
+            else:
+                await writer.create([own])
+        await team.remove(note, unshared_to=own.id)
     return writer.with_warnings(outcome("unshared", own))
 
 

@@ -89,7 +89,9 @@ async def index_work_tree(
             job = replace(
                 job, folder=Path(stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True)))
             )
-        return await asyncio.to_thread(update_index, job, on_step)
+        indexed = await asyncio.to_thread(update_index, job, on_step)
+    await context.prune()
+    return indexed
 
 
 async def _job(context: Context, mode: repo_index.IndexMode, since: str | None) -> repo_index.IndexJob:

@@ -180,7 +180,8 @@ for _word, _more in {"accept": "", "edit": " --content 'Retry twice'", "reject":
 
 @command("purge", arguments=["name"], examples=["purge staging-login"])
 def purge(result: PurgeResult) -> None:
-    """This cannot be undone; `retire` can. It does not rewrite the git history of a synced store."""
+    """This cannot be undone; `retire` can. Of a retired shared note it erases the kept copies. It does not
+    rewrite git history, of a repository or of a synced store."""
     say(f"Purged {result.id}.")
     for copy in result.remaining:
         warn(f"{copy.path}: {copy.reason}")

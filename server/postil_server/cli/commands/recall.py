@@ -12,8 +12,9 @@ from postil_server.cli.registry import command
 from postil_server.cli.terminal import hint, say, table
 
 if TYPE_CHECKING:
+    from postil_core.features.memories.history import History
     from postil_core.features.memories.paths import PathResult
-    from postil_core.features.memories.read import Detail, History, ListResult
+    from postil_core.features.memories.read import Detail, ListResult
     from postil_core.features.recall.prime import PrimeResult
     from postil_core.features.recall.query import QueryResult
     from postil_core.features.recall.related import RelatedResult

@@ -1,12 +1,15 @@
-"""Random operations and hand edits against a simple model: the store, the index and MEMORY.md agree."""
+"""Random operations and hand edits against a simple model: the store, the index, MEMORY.md and shared notes agree."""
 
+import os
 import random
 import re
 import shutil
+from collections import defaultdict
 from dataclasses import dataclass
 
 import pytest
 
+from postil_core.engine.in_place.kinds import id_in_place
 from tests.support.notes import distinct_note
 
 
@@ -155,3 +158,150 @@ def test_the_store_the_index_and_memory_md_agree(postil, seed):
         run.check()
     written = re.findall(r"(?m)^\S+ (.*) <!--id:", run.reload())
     assert sorted(written) == sorted(each.text for each in run.memories if each.pinned and not each.retired)
+
+
+class SharedRun:
+    """The model has each note's text, and every text that Postil has overwritten or deleted."""
+
+    NAMES = ("bank", "cart", "till")
+
+    def __init__(self, postil, repo, seed):
+        self.postil, self.repo, self.random = postil, repo, random.Random(seed)
+        self.notes, self.own, self.displaced, self.words = {}, {}, defaultdict(list), []
+        self.branches = ["main", "work"]
+        repo.git("branch", "work")
+
+    def fresh_text(self):
+        text = distinct_note(self.random.random())
+        self.words.append(text.split()[0])
+        return text
+
+    def names(self, *, present):
+        """One name or none."""
+        fitting = [name for name in self.NAMES if (name in self.notes) == present and name not in self.own]
+        return self.random.sample(fitting, bool(fitting))
+
+    def displace(self, name):
+        self.displaced[name].append(text := self.notes.pop(name))
+        return text
+
+    def on_disk(self):
+        return {file.stem: file.read_text().strip() for file in self.repo.root.glob(".postil/notes/*")}
+
+    def save(self):
+        if (name := self.random.choice(self.NAMES)) not in self.own:
+            if name in self.notes:
+                self.displace(name)
+            self.notes[name] = self.fresh_text()
+            self.postil("save", "--shared", "--force", "--name", name, "--content", self.notes[name])
+
+    def update(self):
+        for name in self.names(present=True):
+            self.displace(name)
+            self.notes[name] = self.fresh_text()
+            self.postil("update", name, "--content", self.notes[name])
+
+    def type_by_hand(self):
+        if (name := self.random.choice(self.NAMES)) not in self.own:
+            self.notes[name] = self.fresh_text()
+            self.repo.write({f".postil/notes/{name}.md": f"{self.notes[name]}\n"})
+
+    def retire(self):
+        for name in self.names(present=True):
+            text = self.displace(name)
+            self.postil("retire", name)
+            if self.random.random() < 0.3:
+                self.postil("restore", name)
+                self.notes[name] = text
+
+    def supersede(self):
+        for old, new in zip(self.names(present=True), self.names(present=False), strict=False):
+            self.displace(old)
+            self.notes[new] = self.fresh_text()
+            self.postil("supersede", old, "--new-name", new, "--content", self.notes[new])
+
+    def go_back(self):
+        for name in self.names(present=True):
+            version = self.random.choice(self.postil("history", name)["revisions"])
+            self.postil("restore", name, "--rev", version["rev"])
+            if version["content"] != self.notes[name]:
+                self.displace(name)
+                self.notes[name] = version["content"]
+
+    def unshare_or_share(self):
+        if not self.own:
+            for name in self.names(present=True):
+                self.own[name] = self.displace(name)
+                self.postil("unshare", name, person=True)
+        elif (name := next(iter(self.own))) not in self.notes:
+            self.notes[name] = self.own.pop(name)
+            self.postil("share", name, person=True)
+
+    def purge(self):
+        for name in self.names(present=True):
+            self.displace(name)
+            self.postil("retire", name)
+            self.postil("purge", name, person=True)
+            for text in self.displaced.pop(name):
+                assert self.postil.files_holding(text.split()[0]) == []
+
+    def git(self, *commands):
+        """What git does to the files is the user's own doing, so the model takes their word."""
+        for command in commands:
+            self.repo.git(*command.split())
+        self.notes = self.on_disk()
+
+    def commit(self):
+        self.git("add -A", f"commit -q --allow-empty -m Change {self.random.choice(['', '', '--amend'])}")
+
+    def clean(self):
+        self.git(self.random.choice(["clean -fdq", "reset -q --hard", "stash -q -u"]))
+
+    def check_out(self):
+        self.branches.reverse()
+        self.git(f"checkout -qf {self.branches[0]}")
+
+    def merge(self):
+        """It ends with the other branch's files, so that no merge has a conflict."""
+        other = self.branches[1]
+        merge = f"merge -q -s ours --no-ff --no-commit --allow-unrelated-histories {other}"
+        self.git(
+            "reset -q --hard", merge, f"read-tree --reset -u {other}", "commit -q --allow-empty -m Merge"
+        )
+
+    def lose_runtime(self):
+        shutil.rmtree(self.postil.home / "runtime", ignore_errors=True)
+
+    def check(self):
+        assert self.on_disk() == self.notes
+        texts = sorted([*self.notes.values(), *self.own.values()])
+        assert sorted(self.postil.contents("query", " ".join(["any", *self.words]))) == texts
+
+    def check_history(self):
+        for name, texts in self.displaced.items():
+            id_ = id_in_place("shared", name)
+            assert {each["content"] for each in self.postil("history", id_)["revisions"]} >= set(texts)
+
+
+SHARED_STEPS = [
+    *[SharedRun.save, SharedRun.update, SharedRun.commit] * 2,
+    SharedRun.type_by_hand,
+    SharedRun.retire,
+    SharedRun.supersede,
+    SharedRun.go_back,
+    SharedRun.unshare_or_share,
+    SharedRun.purge,
+    SharedRun.clean,
+    SharedRun.check_out,
+    SharedRun.merge,
+    SharedRun.lose_runtime,
+]
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("FUZZ_SEEDS", "3"))))
+def test_shared_notes_agree_with_their_files_and_no_text_is_lost(postil, repo, seed):
+    run = SharedRun(postil, repo, seed)
+    for step in [SharedRun.save, SharedRun.save, *run.random.choices(SHARED_STEPS, k=40)]:
+        step(run)
+        run.check()
+    run.check_history()

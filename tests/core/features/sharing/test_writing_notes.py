@@ -12,7 +12,9 @@ BY_HAND = f"---\r\n# Ask payments\r\nAt: {TOTAL}  # the sum\r\nowner: pay\r\nTag
 
 def test_a_note_is_one_short_file_and_makes_no_store(ada):
     ada.share_rounding()
-    assert re.fullmatch(rf"---\nat: {TOTAL}\ntags: \[money]\nseen: \w{{12}}\n---\n{ROUNDING}\n", ada.read())
+    assert re.fullmatch(
+        rf"---\nat: {TOTAL}\ntags: \[money]\nseen: \w{{12}} \+\w{{10}}\n---\n{ROUNDING}\n", ada.read()
+    )
     assert (ada.repo.root / NOTE).stat().st_mode == (ada.repo.root / "README.md").stat().st_mode
     saved = ada.postil("add", "--shared", "Releases are on Tuesdays")
     assert ada.read(saved["file"]) == "Releases are on Tuesdays\n"
@@ -49,7 +51,7 @@ def test_an_edit_keeps_what_a_person_wrote_and_confirms_nothing(ada):
     ada.commit({NOTE: BY_HAND.encode("utf-8-sig")})
     ada.commit({"shop/cart.py": UNROUNDED})
     ada.postil("update", "rounding", "--tags", "money,tax")
-    seen = re.search(r"seen: \w+\r\n", ada.read())[0]
+    seen = re.search(r"seen: \w+ \+\w+\r\n", ada.read())[0]
     assert ada.read() == "\ufeff" + BY_HAND.replace("[money]\r\n", f"[money, tax]\r\n{seen}")
     ada.commit()
     assert ada.states()[0][1] == "changed"

@@ -1,7 +1,7 @@
 """A work tree's window and its watcher, as files under the store's runtime/ that any process may use."""
 
 import logging
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Collection
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -106,6 +106,17 @@ async def forget_notes(home: Home, is_unwanted: Callable[[str], bool]) -> None:
             if (window := _read(file, Window)) and any(is_unwanted(note.text) for note in window.notes):
                 window.notes = [note for note in window.notes if not is_unwanted(note.text)]
                 write_atomically(file, window.model_dump_json().encode())
+
+
+async def prune(home: Home, gone: Collection[Path]) -> None:
+    """A window in which a note still waits is no cache, and stays."""
+    for root in gone:
+        files = [_presence_file(home, root), home.lock_file(f"watcher-{tree_key(root)}")]
+        for file in home.runtime("").glob(f"*/window-{tree_key(root)}.json"):
+            if not ((window := _read(file, Window)) and window.notes):
+                files += [file, home.lock_file(file.stem)]
+        for file in files:
+            file.unlink(missing_ok=True)
 
 
 def _presence_file(home: Home, root: Path) -> Path:

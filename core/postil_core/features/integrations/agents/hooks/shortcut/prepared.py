@@ -3,7 +3,7 @@
 import json
 import time
 import zlib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal
@@ -73,6 +73,14 @@ class Prepared:
 
     def _file(self, subject: Subject) -> Path:
         return prepared_folder(self._home) / f"{self._name}-{subject}"
+
+
+async def prune(home: Home, gone: Collection[Path]) -> None:
+    beginnings = tuple(f"[{json.dumps(str(root))},".encode() for root in gone)
+    for file in prepared_folder(home).glob("*"):
+        with suppress(OSError):
+            if file.read_bytes().partition(b"\n")[2].startswith(beginnings):
+                file.unlink()
 
 
 def _checksum(text: str) -> str:
