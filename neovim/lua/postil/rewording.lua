@@ -55,7 +55,7 @@ function M.show(root, id, action)
   if not vim.api.nvim_buf_is_loaded(drafts[id] or -1) then
     drafts[id] = create(root, action)
   end
-  vim.b[drafts[id]].postil_digest = action.guard.digest
+  vim.b[drafts[id]].postil_digest = action.params.digest
   windows.show(drafts[id], "In your own words", ":w settle with this text · :q! leave it")
 end
 

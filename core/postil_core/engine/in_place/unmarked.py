@@ -5,7 +5,7 @@ A commit that renames its file, mends a typo or changes its tags is passed over,
 
 from collections import defaultdict
 from collections.abc import Generator, Iterable, Mapping, Sequence
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
@@ -25,6 +25,8 @@ from postil_core.model.memory import Memory, content_digest
 from postil_core.model.origin import TEXT_REV_CHARS
 
 _MOST_COMPARED = 20
+# Each commit that is looked into keeps two processes of git.
+_MOST_OPEN = 8
 
 
 class _Edit(NamedTuple):
@@ -43,20 +45,22 @@ class Dated(NamedTuple):
 
 def dated(root: Path, notes: Sequence[Memory], head: str | None = None) -> list[Dated]:
     """The notes, with the commit of each place. They are those on disk, or else those of the commit `head`."""
-    with LiveTree(root) as tree:
+    with LiveTree(root) as tree, closing(_Judge(tree)) as judge:
         edits, edges = _edits_of(tree.git, notes, head), set(shallow_edges(root))
-        return [_dated(tree, note, edits[number], edges) for number, note in enumerate(notes)]
+        return [_dated(judge, note, edits[number], edges) for number, note in enumerate(notes)]
 
 
 def former_version(note: Memory, removed: "Removed") -> Memory | None:
     """Of the notes whose files went as this one's came, the one that it was."""
     if same := removed.by_text.get(content_digest(note.content)):
         return same
-    keys = [_file_name(note), *(anchor.path for anchor in note.anchors), ""]
+    keys = [*sorted(_keys(note)), ""]
     near = {old.id: old for key in keys for old in removed.by_key.get(key, [])[:_MOST_COMPARED]}
     shared = [(len("".join(claims_kept(old.content, note.content))), old) for old in near.values()]
     size, best = max(shared, key=lambda pair: pair[0], default=(0, None))
-    return best if size else None
+    # Notes on other code may share a stock phrase.
+    is_near = best and not _keys(best).isdisjoint(_keys(note))
+    return best if size and (is_near or 2 * size > len(note.content)) else None
 
 
 class Removed:
@@ -67,12 +71,13 @@ class Removed:
         self.by_key: dict[str, list[Memory]] = defaultdict(list)
         for note in notes:
             self.by_text[content_digest(note.content)] = note
-            for key in {_file_name(note), *(anchor.path for anchor in note.anchors), ""}:
+            for key in {*_keys(note), ""}:
                 self.by_key[key].append(note)
 
 
-def _file_name(note: Memory) -> str:
-    return note.name.rpartition("/")[2]
+def _keys(note: Memory) -> set[str]:
+    """The name of its file, and the files that it is on."""
+    return {note.name.rpartition("/")[2], *(anchor.path for anchor in note.anchors)}
 
 
 def _edits_of(git: Git, notes: Sequence[Memory], head: str | None) -> list[list[_Edit]]:
@@ -124,10 +129,10 @@ def _read(git: Git, commit: str, path: str) -> Memory | None:
     return next(iter(read_as(path, data)[0]), None) if data else None
 
 
-def _dated(tree: LiveTree, note: Memory, edits: Sequence[_Edit], edges: set[str]) -> Dated:
+def _dated(judge: "_Judge", note: Memory, edits: Sequence[_Edit], edges: set[str]) -> Dated:
     if not edits:
         return Dated(note, False)
-    anchors = [_dated_anchor(tree, anchor, edits, edges) for anchor in note.anchors]
+    anchors = [_dated_anchor(judge, anchor, edits, edges) for anchor in note.anchors]
     commit, old, new = edits[0]
     rests_on_code = bool(not commit and old and is_rewritten(old.content, new.content))
     if anchors != note.anchors:
@@ -137,7 +142,7 @@ def _dated(tree: LiveTree, note: Memory, edits: Sequence[_Edit], edges: set[str]
     return Dated(note, rests_on_code)
 
 
-def _dated_anchor(tree: LiveTree, anchor: Anchor, edits: Sequence[_Edit], edges: set[str]) -> Anchor:
+def _dated_anchor(judge: "_Judge", anchor: Anchor, edits: Sequence[_Edit], edges: set[str]) -> Anchor:
     """From the edit that gave the note this place, each later one moves it on if it answers."""
     if not (anchor.written and anchor.written.is_unseen):
         return anchor
@@ -150,7 +155,7 @@ def _dated_anchor(tree: LiveTree, anchor: Anchor, edits: Sequence[_Edit], edges:
 
     held = at(edits[had].commit)
     for edit in reversed(edits[:had]):
-        if _is_answer(tree, held, edit):
+        if judge.is_answer(held, edit):
             held = at(edit.commit)
     return held
 
@@ -173,15 +178,36 @@ def _begins_anew(edit: _Edit, anchor: Anchor) -> bool:
     return not old or bool(new and new.own_mark not in ("", old.own_mark))
 
 
-def _is_answer(tree: LiveTree, held: Anchor, edit: _Edit) -> bool:
-    commit, old, new = edit
-    if not old or not is_rewritten(old.content, new.content):
-        return False
-    if not commit:
-        return answers(AnchorResolver(tree), held, [held], old.content, new.content)
-    then = held.written and held.written.commit and tree.committed(held.written.commit, held.path)
-    if then and (now := tree.committed(commit, held.path)) and then.data == now.data:
-        return True
-    with suppress(PostilError), Change.since(tree.root, commit, {}).trees() as (at_commit, _):
-        return answers(AnchorResolver(at_commit), held, [held], old.content, new.content)
-    return False
+class _Judge:
+    """Holds an edit against the code of its own commit. One commit may have edited many notes."""
+
+    def __init__(self, tree: LiveTree) -> None:
+        self._tree, self._live = tree, AnchorResolver(tree)
+        self._at: dict[str, AnchorResolver] = {}
+        self._open = ExitStack()
+
+    def close(self) -> None:
+        self._open.close()
+        self._at.clear()
+
+    def is_answer(self, held: Anchor, edit: _Edit) -> bool:
+        commit, old, new = edit
+        if not old or not is_rewritten(old.content, new.content):
+            return False
+        if commit and held.written and held.written.commit:
+            then, now = (self._tree.committed(each, held.path) for each in (held.written.commit, commit))
+            if then and now and then.data == now.data:
+                return True
+        try:
+            resolver = self._resolver_at(commit) if commit else self._live
+        except PostilError:  # A partial clone lacks that code.
+            return False
+        return answers(resolver, held, [held], old.content, new.content)
+
+    def _resolver_at(self, commit: str) -> AnchorResolver:
+        if commit not in self._at:
+            if len(self._at) == _MOST_OPEN:
+                self.close()
+            at_commit, _ = self._open.enter_context(Change.since(self._tree.root, commit, {}).trees())
+            self._at[commit] = AnchorResolver(at_commit)
+        return self._at[commit]

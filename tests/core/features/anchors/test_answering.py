@@ -206,3 +206,11 @@ def test_a_typo_from_another_branch_does_not_undo_an_answer(by_hand):
     assert verdicts(ada) == ["suspect"]
     ada.repo.git("merge", "-q", "--no-edit", "exact")
     assert verdicts(ada) == ["fresh"]
+
+
+def test_a_new_note_on_other_code_is_no_rename_of_one_that_shares_a_phrase(by_hand):
+    (by_hand.repo.root / NOTE).unlink()
+    text = "The title must stay one word long, since the site cuts off the rest. Ask Ada befor changing the invoice."
+    by_hand.repo.write({MOVED: f"---\nat: README.md\n---\n{text}"})
+    findings = by_hand.postil("check", "--diff", "main")["findings"]
+    assert sorted(each["action"] for each in findings) == ["added", "removed"]
