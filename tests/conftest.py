@@ -10,6 +10,7 @@ from postil_core.engine.context import Context
 from postil_core.store.store import Store
 from tests.support.cli import Postil
 from tests.support.fork_server import forking_postil
+from tests.support.killing import killable
 from tests.support.lsp import Client
 from tests.support.repos import Repo
 
@@ -73,6 +74,13 @@ def program():
     """`postil` as a process, less the time of its imports. A module about processes puts the installed one here."""
     with forking_postil() as path:
         yield path
+
+
+@pytest.fixture(scope="module")
+def killed():
+    """Runs a command, and kills it at a chosen step."""
+    with killable() as run:
+        yield run
 
 
 @pytest.fixture

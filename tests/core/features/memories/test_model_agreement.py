@@ -165,7 +165,8 @@ class SharedRun:
 
     NAMES = ("bank", "cart", "till")
 
-    def __init__(self, postil, repo, seed):
+    def __init__(self, postil, repo, seed, killed):
+        self.killed = killed
         self.postil, self.repo, self.random = postil, repo, random.Random(seed)
         self.notes, self.own, self.displaced, self.words = {}, {}, defaultdict(list), []
         self.branches = ["main", "work"]
@@ -245,6 +246,26 @@ class SharedRun:
             for text in self.displaced.pop(name):
                 assert self.postil.files_holding(text.split()[0]) == []
 
+    def kill_a_write(self):
+        for name, other in zip(self.names(present=True), self.names(present=False), strict=False):
+            text, rest = self.fresh_text(), {key: old for key, old in self.notes.items() if key != name}
+            command, *ends = self.random.choice(
+                [
+                    (["update", name, "--content", text], {name: text}),
+                    (["retire", name], {}),
+                    (
+                        ["supersede", name, "--new-name", other, "--content", text],
+                        {name: text},
+                        {other: text},
+                    ),
+                ]
+            )
+            self.killed(self.postil, self.random.randrange(6), *command)
+            if (now := self.on_disk()) != self.notes:
+                assert now in [rest | end for end in ends]
+                self.displace(name)
+                self.notes = now
+
     def git(self, *commands):
         """What git does to the files is the user's own doing, so the model takes their word."""
         for command in commands:
@@ -284,7 +305,7 @@ class SharedRun:
 
 
 SHARED_STEPS = [
-    *[SharedRun.save, SharedRun.update, SharedRun.commit] * 2,
+    *[SharedRun.save, SharedRun.update, SharedRun.commit, SharedRun.kill_a_write] * 2,
     SharedRun.type_by_hand,
     SharedRun.retire,
     SharedRun.supersede,
@@ -299,8 +320,8 @@ SHARED_STEPS = [
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("FUZZ_SEEDS", "3"))))
-def test_shared_notes_agree_with_their_files_and_no_text_is_lost(postil, repo, seed):
-    run = SharedRun(postil, repo, seed)
+def test_shared_notes_agree_with_their_files_and_no_text_is_lost(postil, repo, seed, killed):
+    run = SharedRun(postil, repo, seed, killed)
     for step in [SharedRun.save, SharedRun.save, *run.random.choices(SHARED_STEPS, k=40)]:
         step(run)
         run.check()

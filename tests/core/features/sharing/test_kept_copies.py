@@ -11,10 +11,12 @@ from postil_core.base import locks
 from postil_core.base.errors import PostilError
 from postil_core.engine.in_place import reading
 from tests.server.agents.test_mcp import connected
+from tests.support.agent_events import tell
 from tests.support.cli import Postil
 from tests.support.notes import distinct_note, made_up_token
 from tests.support.repos import Repo
 from tests.support.team import NOTE, TOTAL, UNROUNDED
+from tests.support.waiting import let_files_settle
 
 FIRST, SECOND, THIRD = map(distinct_note, range(3))
 BY_HAND = f"---\r\n# Ask payments\r\nAt: {TOTAL}  # the sum\r\nowner: pay\r\n---\r\n\r\n{FIRST}\r\n"
@@ -217,6 +219,8 @@ def test_a_purge_leaves_nothing_of_a_memory_that_was_shared(ada, sidecar, ending
     postil("share", "rounding", person=True)
     ada.repo.write({"shop/cart.py": UNROUNDED})
     postil("check")
+    let_files_settle()
+    assert FIRST in str(tell(postil, {"hook_event_name": "SessionStart"}))
     assert sidecar.request("memory/query", {"text": FIRST})["total"] == 1
     if ending == "edit and retire":
         ada.repo.write({NOTE: SECOND})

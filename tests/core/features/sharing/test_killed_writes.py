@@ -5,17 +5,9 @@ from itertools import count
 
 import pytest
 
-from tests.support.killing import killable
-
 OLD, NEW = "Amounts are whole cents", "Prices carry their currency"
 SHARED = ["save", "--shared", "--name", "bank", "--content", OLD]
 OWN = ["save", "--name", "bank", "--content", OLD]
-
-
-@pytest.fixture(scope="module")
-def killed():
-    with killable() as run:
-        yield run
 
 
 def each_kill(killed, postil, command):
