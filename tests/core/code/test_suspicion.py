@@ -230,3 +230,18 @@ def test_a_change_too_large_to_read_is_suspect():
 def test_a_name_in_backticks_answers_for_its_own_sentences():
     note = "Only `total` rounds. It always adds VAT.\nUse `shipping` for the rest."
     assert part_about(note, "total") == "Only `total` rounds.\n\nIt always adds VAT."
+
+
+@pytest.mark.parametrize(
+    ("path", "before", "old", "new", "found"),
+    [
+        ("a.py", "m = 2 * (n + 1)\n", "(n + 1)", "n + 1", ["`m = 2 * (n + 1)` is now `m = 2 * n + 1`"]),
+        ("a.py", "for x in xs:\n  a(x)\nlog(xs)\n", "log", "  log", ["`log(xs)` is nested otherwise"]),
+        ("a.yml", "db:\n  size: 1\nlog: on\n", "log", "  log", ["`log: on` is nested otherwise"]),
+        ("Makefile", "\trm -rf /a/b\n", "/a/b", "/ a/b", ["`rm -rf /a/b` is now `rm -rf / a/b`"]),
+        ("a.toml", "size=a/b\n", "=a/b", " = a / b", []),
+        ("a.md", "Log it (once).\n", "(once)", "once", []),
+    ],
+)
+def test_the_same_words_in_another_grouping(path, before, old, new, found):
+    assert reasons("Leave it as it stands.", before, edited(before, old, new), path=path) == found

@@ -2,7 +2,7 @@
 
 from postil_core.base.limits import PARSED_SOURCE_BYTES
 from postil_core.code.files.file import Spot
-from postil_core.code.suspicion import additions, losses, order, values, ways
+from postil_core.code.suspicion import additions, grouping, losses, order, values, ways
 from postil_core.code.suspicion.claims import claims_of
 from postil_core.code.suspicion.comparison import Comparison
 from postil_core.code.suspicion.members import narrowed
@@ -25,6 +25,7 @@ RULES = (
     ways.new_way,
     ways.condition_changed,
     losses.line_gone,
+    grouping.regrouped,
 )
 # What a note names or quotes counts wherever it stood, such as in a constant beside the member.
 _ANYWHERE = (losses.name_gone, values.number_gone)
