@@ -1,4 +1,4 @@
-"""The same words that now mean something else: with other brackets, spaces or indentation. A reader easily misses it."""
+"""The same words that now mean something else, with other brackets, spaces or indentation."""
 
 import re
 from collections.abc import Iterator
