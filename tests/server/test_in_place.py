@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.lsp import position
 from tests.support.team import CART, NOTE, ROUNDING, founder
 from tests.support.waiting import eventually
 
@@ -71,3 +72,54 @@ def test_a_document_gets_a_hint_and_a_quick_fix_for_what_moved(ada, start_sideca
     assert (edit["newText"], edit["range"]["start"]["character"]) == ("Cart.amount", 6)
     sidecar.change(uri, "- 🧾 `Cart.amount` rounds\n")
     sidecar.notification("textDocument/publishDiagnostics", lambda told: not told["diagnostics"])
+
+
+def hinted(ada, start_sidecar, text, **capabilities):
+    """A sidecar with that document open, and a function that asks for the quick fixes in all of it."""
+    ada.commit({"AGENTS.md": text})
+    ada.commit({"shop/cart.py": CART.replace("total", "amount")})
+    sidecar = start_sidecar().initialize(ada.repo.root, capabilities=capabilities)
+    uri = sidecar.open(ada.repo.root / "AGENTS.md", language="markdown")
+    sidecar.notification("textDocument/publishDiagnostics", lambda told: told["diagnostics"])
+    span = {"start": position(0, 0), "end": position(9, 0)}
+    asked = {
+        "textDocument": {"uri": uri},
+        "range": span,
+        "context": {"diagnostics": [], "only": ["quickfix"]},
+    }
+    return sidecar, uri, lambda: sidecar.request("textDocument/codeAction", asked)
+
+
+def test_a_quick_fix_is_offered_only_for_the_text_and_the_code_of_now(ada, start_sidecar):
+    text = "- `Cart.total` rounds, so `Cart.total` is exact\n- Never bring back `Cart.total`\n"
+    sidecar, uri, fixes = hinted(
+        ada, start_sidecar, text, workspace={"workspaceEdit": {"documentChanges": True}}
+    )
+    ((change,),) = (fix["edit"]["documentChanges"] for fix in fixes())
+    assert change["textDocument"] == {"uri": uri, "version": 1}
+    assert [edit["range"]["start"] for edit in change["edits"]] == [position(0, 3), position(0, 27)]
+
+    ada.repo.write({"shop/cart.py": CART})
+    assert fixes() == []
+    ada.repo.git("checkout", "shop/cart.py")
+    assert len(eventually(fixes)) == 1
+    cart = sidecar.open(ada.repo.root / "shop/cart.py", CART)
+    assert fixes() == []
+    sidecar.notify("textDocument/didClose", {"textDocument": {"uri": cart}})
+    sidecar.change(uri, "- `Cart.total` was renamed\n")
+    assert fixes() == []
+
+
+def test_a_quick_fix_that_is_chosen_after_a_change_rewrites_nothing(ada, start_sidecar):
+    lazy = {"codeAction": {"dataSupport": True, "resolveSupport": {"properties": ["edit"]}}}
+    sidecar, uri, fixes = hinted(ada, start_sidecar, "- `Cart.total` rounds\n", textDocument=lazy)
+    (fix,) = fixes()
+    assert "edit" not in fix
+    assert sidecar.request("codeAction/resolve", fix)["edit"]["changes"][uri][0]["newText"] == "Cart.amount"
+
+    ada.repo.write({"shop/cart.py": CART.replace("total", "due")})
+    assert "edit" not in sidecar.request("codeAction/resolve", fix)
+    assert "nothing was rewritten" in sidecar.notification("window/showMessage")["message"]
+    ada.repo.git("checkout", "shop/cart.py")
+    sidecar.change(uri, "- `Cart.total` rounds\n- More\n")
+    assert "edit" not in sidecar.request("codeAction/resolve", fix)

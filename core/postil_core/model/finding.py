@@ -74,3 +74,4 @@ class Reference(Model):
     text: str = Field(description="What it names, without backticks.")
     state: Literal["moved", "gone"]
     now: str | None = Field(description="What that should read, if it moved.")
+    fixable: bool = Field(description="Whether `fix` rewrites it: a certain rename, in plain prose.")

@@ -171,8 +171,13 @@ def _states(result: CheckResult) -> Iterator[Finding]:
 
 
 def _of_reference(each: Reference) -> Message:
-    if each.now:
+    if each.fixable:
         text, advice = f"`{each.text}` is now `{each.now}`.", "`postil check --docs --fix` rewrites it."
+    elif each.now:
+        text, advice = (
+            f"`{each.text}` seems to be `{each.now}` now.",
+            "Read the sentence, and correct it by hand.",
+        )
     else:
         text, advice = f"`{each.text}` is gone from the code.", "Correct or remove the sentence."
     return Message("warning", each.file, each.line, "This document is out of date", text, advice=advice)

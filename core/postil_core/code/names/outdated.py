@@ -17,6 +17,7 @@ from postil_core.code.files.trees import CommitTree, LiveTree
 from postil_core.code.following.follow import Follower, sighting_of
 from postil_core.code.names.candidates import possibly_defined
 from postil_core.code.names.finder import Finder
+from postil_core.code.names.renames import Renames
 from postil_core.code.parsing.languages import language_for
 from postil_core.model.anchor import Anchor, Location
 from postil_core.model.mentions import KEYWORDS, is_code_shaped, parts_of, symbol_in
@@ -36,6 +37,15 @@ class Mention(NamedTuple):
     """The folders that a path may start from."""
     is_exact: bool = False
     """Else the end of a longer path will do."""
+
+
+class Fate(NamedTuple):
+    now: str | None
+    """What the mention should read now. None if its code is gone."""
+    last_commit: str = ""
+    """The last that had it."""
+    is_certain: bool = False
+    """It was renamed, to a tracked place, and `now` means that place alone."""
 
 
 class _Paths:
@@ -60,30 +70,31 @@ class _Paths:
 
 
 class Outdated:
-    """For one job. The answer for a mention is what it should read now, or None if its code is gone."""
+    """For one job."""
 
     def __init__(self, tree: LiveTree) -> None:
         self._tree, self._finder, self._follower = tree, Finder(tree), Follower(tree)
+        self._renames = Renames(tree, self._follower)
         self._paths_at = cache(
             lambda commit: _Paths(tree.git.paths("ls-tree", "-r", "--name-only", commit) or [])
         )
 
-    def among(self, mentions: Collection[Mention], commits: Sequence[str]) -> dict[Mention, str | None]:
+    def among(self, mentions: Collection[Mention], commits: Sequence[str]) -> dict[Mention, Fate]:
         """The commits come newest first, and the first that has something counts."""
         pending = [each for each in mentions if not self._is_a_path_now(each)]
-        found: dict[Mention, str | None] = {}
+        found: dict[Mention, Fate] = {}
         for commit, later in zip(commits, [None, *commits], strict=False):
             losers = self._losers(
                 {word for each in pending for word in parts_of(_symbol_of(each) or "")}, commit, later
             )
             self._finder.search(losers)
             for mention in list(pending):
-                for now in islice(
+                for fate in islice(
                     chain(self._path_now(mention, commit), self._symbol_now(mention, commit, losers)), 1
                 ):
                     pending.remove(mention)
-                    if now != mention.text:
-                        found[mention] = now
+                    if fate.now != mention.text:
+                        found[mention] = fate
         return found
 
     def _is_a_path_now(self, mention: Mention) -> bool:
@@ -95,7 +106,7 @@ class Outdated:
             file.named(parts["symbol"]) for file in filter(None, map(self._tree.file, paths))
         )
 
-    def _path_now(self, mention: Mention, commit: str) -> Iterator[str | None]:
+    def _path_now(self, mention: Mention, commit: str) -> Iterator[Fate]:
         """Nothing if that commit did not have it. Else its name of now, which may be the one that it has."""
         parts, then = _PATH.fullmatch(mention.text), self._paths_at(commit)
         if not parts or not _FILE_NAME.search(written := parts["path"]):
@@ -104,20 +115,38 @@ class Outdated:
             return
         path, rest = paths[0], parts["rest"] or ""
         if self._is_generated(path, written) or is_test(path) > ("/" in written or mention.is_exact):
-            yield mention.text
+            yield Fate(mention.text)
         elif path not in then.files:
-            moved = self._folder_now(path, then, commit)
-            yield moved and _respelled(written, mention, path, moved) + rest
+            step, home = self._renames.step_of_folder(path, commit), self._folder_now(path, then, commit)
+            if not home or self._renames.is_merge(step, home):
+                yield Fate(None, step.before)
+            else:
+                now = _respelled(written, mention, path, home)
+                is_certain = self._means(now, mention, home) and self._renames.is_certain_folder(
+                    path, step, home
+                )
+                yield Fate(now + rest, step.before, is_certain)
         elif file := CommitTree(self._tree, commit).file(path):
             definitions = file.named(parts["symbol"])[:1] if parts["symbol"] else [None]
-            for at in (self._follow(Spot(file, definition), commit) for definition in definitions):
-                if at and parts["symbol"] and definitions[0]:
-                    rest = rest.replace(parts["symbol"], _renamed(parts["symbol"], definitions[0].symbol, at))
-                yield _respelled(written, mention, path, at.path) + rest if at else None
+            for spot in (Spot(file, definition) for definition in definitions):
+                step = self._renames.step_of(spot, commit)
+                if not (at := self._follow(spot, commit)):
+                    yield Fate(None, step.before)
+                    continue
+                if spot.definition:
+                    rest = rest.replace(
+                        parts["symbol"], _renamed(parts["symbol"], spot.definition.symbol, at)
+                    )
+                now = _respelled(written, mention, path, at.path)
+                is_certain = self._means(now, mention, at.path) and self._renames.is_certain(spot, step, at)
+                yield Fate(now + rest, step.before, is_certain)
 
-    def _symbol_now(
-        self, mention: Mention, commit: str, losers: dict[str, list[str]]
-    ) -> Iterator[str | None]:
+    def _means(self, written: str, mention: Mention, path: str) -> bool:
+        """Whether it is one plain word, with no space or sign that a shell or a link would read, for that path."""
+        parts = _PATH.fullmatch(written)
+        return bool(parts and not parts["rest"]) and self._now.meant(written, mention) == [path]
+
+    def _symbol_now(self, mention: Mention, commit: str, losers: dict[str, list[str]]) -> Iterator[Fate]:
         if not (name := _symbol_of(mention)):
             return
         *qualifiers, word = parts = parts_of(name)
@@ -129,7 +158,7 @@ class Outdated:
         is_telling = not qualifiers and (is_code_shaped(word) or name != mention.text)
         is_used = self._is_used(name, paths[:_MOST_HOLDERS])
         if (is_used and not is_telling) or self._finder.definitions(name):
-            yield mention.text
+            yield Fate(mention.text)
             return
         files = filter(None, map(CommitTree(self._tree, commit).file, paths[:_MOST_HOLDERS]))
         spots = {
@@ -143,9 +172,15 @@ class Outdated:
             # A field often has the name of the parameter that fills it.
             is_sure = not is_used or (spot.definition and spot.definition.kind != "field")
             if at := self._follow(spot, commit) if len(spots) == 1 and is_sure else None:
-                yield mention.text.replace(name, _renamed(name, symbol, at), 1)
+                now, step = _renamed(name, symbol, at), self._renames.step_of(spot, commit)
+                is_certain = (
+                    self._renames.is_certain(spot, step, at) and len(self._finder.definitions(now)) < 2
+                )
+                yield Fate(mention.text.replace(name, now, 1), step.before, is_certain)
             else:
-                yield mention.text if is_used else None
+                yield (
+                    Fate(mention.text) if is_used else Fate(None, self._renames.step_of(spot, commit).before)
+                )
 
     def _is_used(self, name: str, likely: Sequence[str]) -> bool:
         """Mostly it is still in a file that lost a line with it, and then git need not read all the others."""

@@ -32,7 +32,7 @@ class CheckRequest(Request):
     stale: bool = Field(False, description="Leave out the anchors that are fresh.")
     fix: bool = Field(
         False,
-        description="Rewrite the places of shared notes whose code has moved; with docs, also what moved in documents.",
+        description="Rewrite the places of shared notes whose code has moved; with docs, also renames in documents.",
     )
     docs: bool = Field(
         False, description="Also find the paths and symbols that documents name, and that moved or are gone."
@@ -180,7 +180,7 @@ async def _check_documents(
     result.problems += await layer.problems()
     if fix:
         result.fixed += references.rewrite_moved(layer.root, stale)
-        result.references = [each for each in result.references if each.state == "gone"]
+        result.references = [each for each in result.references if not each.fixable]
 
 
 def _commits(root: Path, drifted: dict[int, tuple[Anchor, Location]]) -> dict[int, Sequence[CommitSummary]]:

@@ -57,10 +57,11 @@ def test_only_what_existed_and_has_moved_or_gone_is_reported(shop):
 
 def test_fix_rewrites_what_moved_and_nothing_else(shop):
     refactor(shop)
-    assert found(shop, "--fix") == [(4, "Cart.empty", "gone", None)]
+    commands = [(line, "scripts/seed.py", "moved", "tools/seed.py") for line in (5, 9)]
+    assert found(shop, "--fix") == found(shop) == [(4, "Cart.empty", "gone", None), *commands]
     expected = DOCUMENT.replace("Cart.total", "Cart.amount").replace("/tax.py", "/levies.py")
     assert shop.read("AGENTS.md") == expected.replace("vat_rate", "standard_rate").replace(
-        "scripts/", "tools/"
+        "`scripts/`", "`tools/`"
     )
 
 
