@@ -1,4 +1,7 @@
-"""The speed of reading in place, as ratios from one run: python -m tests.bench.in_place [--documents REPOSITORY]"""
+"""The speed of reading in place, as ratios from one run.
+
+python -m tests.bench.in_place [--documents REPOSITORY | --growth]
+"""
 
 import argparse
 import shutil
@@ -6,11 +9,13 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from statistics import median
 
 from tests.bench.subject import Subject, seconds
-from tests.support.cli import POSTIL
+from tests.support.cli import POSTIL, Postil
+from tests.support.documents import REPEATING
 from tests.support.repos import Repo
 from tests.support.wire import Wire
 
@@ -35,10 +40,13 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--size", type=int, default=10_000)
     parser.add_argument("--documents", type=Path, help="A clone that has instruction files.")
+    parser.add_argument("--growth", action="store_true", help="Documents that repeat much in each item.")
     options = parser.parse_args()
     print("| What | Read in place | Against | Ratio | Target |\n|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
-        if options.documents:
+        if options.growth:
+            measure_growth(Path(scratch))
+        elif options.documents:
             measure_documents(options.documents.resolve(), Path(scratch))
         else:
             measure_notes(Path(scratch), options.size)
@@ -136,6 +144,23 @@ def measure_documents(root, folder):
         *medians([lambda: imported("--apply"), imported], 3),
         "5",
     )
+
+
+def measure_growth(folder):
+    """In this process and by CPU time, since a command's start would hide most of the growth."""
+    repo = Repo.create(folder / "repo")
+
+    def cost(text, *command):
+        repo.write({"AGENTS.md": text})
+        with tempfile.TemporaryDirectory(dir=folder) as home:
+            start = time.process_time()
+            Postil(Path(home), repo.root).run(*command)
+            return time.process_time() - start
+
+    for name, write in REPEATING.items():
+        for command in (("list", "--origin", "document"), ("import", "AGENTS.md", "--keep-similar")):
+            sizes = [partial(cost, write(size), *command) for size in (2000, 200)]
+            row(f"`{command[0]}`, {name}", *medians(sizes, 3), "12")
 
 
 def compare(name, actions, rounds, target):

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from functools import lru_cache
 
 from postil_core.base.secrets import redact
 from postil_core.formats.item import Item
@@ -14,7 +15,7 @@ def import_ids(scope: str, item: Item, folder: str, *, is_document: bool) -> lis
 
     A document's item always has a new one, which tells a copy that was asked for from one that was needed.
     """
-    globs = list(dict.fromkeys(_under(folder, each) for glob in item.globs for each in expanded(glob)))
+    globs = plain_patterns(tuple(item.globs), folder)
 
     def id_of(content: str, *more: str) -> str:
         identity = [
@@ -29,6 +30,12 @@ def import_ids(scope: str, item: Item, folder: str, *, is_document: bool) -> lis
 
     former = [id_of(text) for text in (item.content, *item.former_texts)]
     return list(dict.fromkeys([id_of(item.content, "in", folder), *former] if is_document else former))
+
+
+@lru_cache(maxsize=4)
+def plain_patterns(globs: tuple[str, ...], folder: str) -> tuple[str, ...]:
+    """From the root, and without braces. All the items of a file ask for the same."""
+    return tuple(dict.fromkeys(_under(folder, each) for glob in globs for each in expanded(glob)))
 
 
 def patterns_from_root(globs: list[str], folder: str) -> list[str]:

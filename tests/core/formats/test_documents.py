@@ -1,10 +1,13 @@
 import io
+import re
 from pathlib import PurePath
 from textwrap import dedent
 
 import pytest
 
+from postil_core.base.errors import RefusedError
 from postil_core.formats.markdown.items import read_document
+from tests.support.documents import BULLET, REPEATING, each, under_fields, words
 
 
 def read(text, path="AGENTS.md"):
@@ -193,3 +196,37 @@ def test_a_decision_record_is_one_memory_with_the_decision_first():
 def test_a_withdrawn_decision_comes_in_retired(text, retired):
     [item] = read(text, "doc/adr/0007-cents.md")
     assert (item.retired is not None) == retired
+
+
+@pytest.mark.parametrize("kind", [kind for kind in REPEATING if not kind.startswith("patterns")])
+def test_what_stands_over_many_items_is_not_copied_whole_into_each(kind):
+    small, large = (sum(len(repr(item)) for item in read(REPEATING[kind](size))) for size in (200, 2000))
+    assert large < 12 * small
+
+
+@pytest.mark.parametrize("form", ["## {}\n\n", "{}:\n\n"])
+def test_a_long_caption_is_an_item_of_its_own_and_keeps_both_its_ends_in_the_others(form):
+    caption = f"Never {words(300)} unless asked"
+    whole, *entries = contents(form.format(caption) + each(BULLET, 40))
+    assert (whole.rstrip(":"), len(entries)) == (caption, 40)
+    assert all(re.fullmatch(r"Never word0 .* … .* word299 unless asked: Rule .*", entry) for entry in entries)
+
+
+def test_a_long_header_is_whole_in_the_first_part_and_names_every_column_in_the_rest():
+    first, *rest = contents(REPEATING["a table's header"](300))
+    assert words(300) in first
+    assert all(re.match(r"\| word0 .* … .* word299 \| Why \|\n\|---\|---\|\n\| Rule", part) for part in rest)
+    assert sum(part.count("It does") for part in (first, *rest)) == 300
+
+
+def test_a_secret_is_not_cut_in_two_with_its_heading():
+    secret = "ghp_" + "aB3dE6gH9jK2" * 3
+    assert "aB3d" not in contents(f"## {'字' * 100}={secret}={'字' * 300}\n\n- Keep it short\n")[1]
+
+
+def test_too_many_patterns_refuse_the_file_and_too_many_tags_are_left_out():
+    for patterns in (words(101).replace(" ", ", "), "x" * 5001, "{a,b}" * 7):
+        with pytest.raises(RefusedError, match="the limit is"):
+            read(under_fields(f"paths: {patterns}", 1))
+    (item,) = read(under_fields(f"tags: {words(101).replace(' ', ', ')}", 1))
+    assert (len(item.tags), len(item.warnings)) == (100, 1)

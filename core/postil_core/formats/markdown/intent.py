@@ -26,11 +26,12 @@ _RECORD_HEADING = re.compile(
     r"|release notes|decision log|(?:recent|breaking) changes|(?:migration|upgrade) (?:guide|notes)"
     r"|(?:old|previous|legacy) (?:names?|paths?|layout))\b|^\W*history\W*$|\| *(?:old|before|was) *\|"
 )
-_CHANGED = "(?:renamed|removed|deleted|dropped|moved|replaced|merged|split|folded|retired|inlined)"
+_CHANGED = "(?:renamed|removed|deleted|dropped|moved|replaced|merged|folded|retired|inlined)"
 _PAST = re.compile(
     rf"(?i)\b(?:renam(?:ed|ing)|formerly|previously|originally|historically|no longer|any ?more|deprecated"
     rf"|obsolete|superse\w+|replaces|became|used to (?:be|live|have|call|use|exist)"
-    rf"|(?:was|were|been|we|got|since|now) (?:\w+ )?{_CHANGED}|{_CHANGED} (?:from|to|into|by|with|in)"
+    rf"|(?:was|were|been|we|got|since|now) (?:\w+ )?{_CHANGED}"
+    rf"|(?<!be )(?<!is )(?<!are ){_CHANGED} (?:from|to|into|by|with|in)"
     r"|(?:bring|brings|bringing|brought|add|adding|put) (?:\S+ ){0,2}back|re-?(?:introduc|add|creat)\w*"
     r"|resurrect\w*|revive|(?:is|are) (?:now|gone|dead|history)|(?:not|n't) exist|(?:old|former|previous) name"
     r"|old(?:er)? (?:versions?|releases?|branch(?:es)?|checkouts?|logs?)|(?:until|before|prior to) v?\d[\d.]*)\b"

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import chain, islice
 from pathlib import PurePath
 
+from postil_core.base import limits
 from postil_core.base.clock import stamp
 from postil_core.formats.document_kinds import is_decision_record
 from postil_core.formats.fields import Fields, kind_tag
@@ -13,9 +14,11 @@ from postil_core.formats.item import Item
 from postil_core.formats.markdown.blocks import read_blocks
 from postil_core.formats.markdown.decisions import read_decision
 from postil_core.formats.markdown.front_matter import split_front_matter
-from postil_core.formats.markdown.units import split_units
+from postil_core.formats.markdown.units import shortened, split_units
+from postil_core.model.patterns import MOST_PATTERNS, expanded
 
 _FRONT_MATTER_LINES = 1000
+_PATTERNS_CHARS, _DESCRIPTION_CHARS = 5000, 1024
 _EVERY_FILE = {"*", "**", "**/*", "**/*.*", "*.*"}
 _INDEX_ENTRY = r"\[[^\[\]]*\]\((?![a-z]+://)[^()]*\.md\)(?:\s*[-–—:].*)?"
 _OBSERVATION = r"(?s)\[(?P<kind>[^\W\d][\w -]{1,30})\] +(?P<text>.+)"
@@ -43,8 +46,8 @@ def _whole_note(fields: Fields, body: Iterable[str]) -> Item:
 
 
 def _split_note(path: PurePath, fields: Fields, body: Iterable[str]) -> Iterator[Item]:
-    shared = _shared_by_all(fields)
-    title = fields.text("title")
+    shared = _fit_to_repeat(_shared_by_all(fields))
+    title = shortened(fields.text("title"))
     is_memory_md = path.name == "MEMORY.md"
     for unit in split_units(read_blocks(body), path.name):
         # A summary lists its topic files, which are imported themselves.
@@ -77,6 +80,21 @@ def _shared_by_all(fields: Fields) -> Item:
         updated=fields.date("updated", "updated_at", "modified"),
         globs=[glob for glob in fields.texts("paths", "globs", "applyTo") if glob not in _EVERY_FILE],
         warnings=tuple(fields.warnings or ()),
+    )
+
+
+def _fit_to_repeat(shared: Item) -> Item:
+    """Every item gets a copy. Without some of its patterns a rule would apply elsewhere, so those are refused."""
+    patterns = list(islice(chain.from_iterable(map(expanded, shared.globs)), MOST_PATTERNS + 1))
+    limits.enforce("globs", max(len(patterns), len(shared.globs)), MOST_PATTERNS, "patterns")
+    limits.enforce("list of globs", sum(map(len, patterns)), _PATTERNS_CHARS, "characters")
+    tags = [tag for tag in shared.tags if len(tag) <= limits.NAME_CHARS][: limits.TAGS]
+    left_out = f"Only {limits.TAGS} tags of up to {limits.NAME_CHARS} characters are kept."
+    return replace(
+        shared,
+        description=shortened(shared.description, _DESCRIPTION_CHARS),
+        tags=tags,
+        warnings=shared.warnings + (left_out,) * (tags != shared.tags),
     )
 
 

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import chain, pairwise
 
 from postil_core.base.fences import fences
+from postil_core.base.secrets import redact
 from postil_core.formats.markdown.blocks import Block
 from postil_core.model.lint import LONG_CONTENT_CHARS
 
@@ -13,6 +15,8 @@ from postil_core.model.lint import LONG_CONTENT_CHARS
 _WHOLE_LIST_CHARS = 600
 # A longer introduction is a memory of its own, and is not repeated before each entry.
 _LEAD_IN_CHARS = 120
+# What is repeated in each item is cut to these, or the items would grow with the square of the file.
+_HEADING_CHARS, _CAPTION_CHARS, _CELL_CHARS = 240, 600, 40
 _SENTENCE_WORDS = 4
 _BOLD_CAPTION = r"\W{0,3}\*\*[^*\n]{0,60}[^*\n.!]\*\*:?"
 _LEAD_IN = rf"(?s).*[:：][*_]{{0,2}}|{_BOLD_CAPTION}"
@@ -39,14 +43,18 @@ class Unit:
 def split_units(blocks: Iterable[Block], file_name: str) -> Iterator[Unit]:
     """A heading or a lead-in may turn an entry into its opposite, in any language. So all of them go into its text."""
     headings: list[Block] = []
+    context: tuple[str, ...] = ()
     pending: list[Block] = []
     lead_in: Block | None = None
     for block in _with_bare_headings_as_prose(blocks):
-        context = _context(headings, file_name)
         if block.kind == "heading":
             yield from _passages(pending, context)
-            headings = [*(above for above in headings if above.level < block.level), block]
-            pending, lead_in = [], None
+            headings = [above for above in headings if above.level < block.level]
+            if len(words := heading_words(block.text)) > _HEADING_CHARS:
+                yield _under_headings(block.line, words, _context(headings, file_name), is_block=False)
+                block = replace(block, text=shortened(words))
+            headings.append(block)
+            context, pending, lead_in = _context(headings, file_name), [], None
         elif _is_navigation(block.text):
             continue
         elif not block.entries:
@@ -63,7 +71,16 @@ def split_units(blocks: Iterable[Block], file_name: str) -> Iterator[Unit]:
             yield from _passages(pending[:-1] if is_only_caption else pending, context)
             yield from _entries(block, lead_in, context)
             pending = []
-    yield from _passages(pending, _context(headings, file_name))
+    yield from _passages(pending, context)
+
+
+def shortened(text: str, most: int = _HEADING_CHARS) -> str:
+    """Its start and its end, where a "never" is likeliest. A secret that was cut would no longer be known."""
+    if len(text) <= most:
+        return text
+    text = redact(text)
+    start, end = text[: most // 2], text[-(most // 2) :]
+    return f"{start.rpartition(' ')[0] or start} … {end.partition(' ')[2] or end}"
 
 
 def _context(headings: list[Block], file_name: str) -> tuple[str, ...]:
@@ -78,17 +95,21 @@ def _context(headings: list[Block], file_name: str) -> tuple[str, ...]:
 
 
 def _entries(block: Block, lead_in: Block | None, headings: tuple[str, ...]) -> Iterator[Unit]:
-    caption = heading_words(lead_in.text) if lead_in else ""
-    # Of a paragraph, which is a unit of its own, the last sentence leads in.
-    brief = (
-        caption
-        if len(caption) <= _LEAD_IN_CHARS
-        else re.split(r"(?<=[.!?]) (?=\W*[A-Z])|(?<=[。！？])(?=.)", caption)[-1]
-    )
+    caption, brief = _captions(lead_in.text if lead_in else "")
     for entry in block.entries:
         if not _is_navigation(entry.text):
             unit = _under_headings(entry.line, entry.text, headings, brief, is_block=False)
             yield replace(unit, former_texts=(*unit.former_texts, _captioned(caption, entry.text)))
+
+
+@lru_cache(maxsize=1)
+def _captions(lead_in: str) -> tuple[str, str]:
+    """As 0.1.0 may have had it, and as it is now. One lead-in may serve many lists."""
+    if len(caption := heading_words(lead_in)) <= _LEAD_IN_CHARS:
+        return caption, caption
+    # Of a paragraph, which is a unit of its own, the last sentence leads in.
+    brief = shortened(re.split(r"(?<=[.!?]) (?=\W*[A-Z])|(?<=[。！？])(?=.)", caption)[-1], _CAPTION_CHARS)
+    return caption if len(caption) <= LONG_CONTENT_CHARS else brief, brief
 
 
 def _under_headings(
@@ -172,17 +193,30 @@ def _passages(blocks: list[Block], headings: tuple[str, ...]) -> Iterator[Unit]:
 
 
 def _table_parts(table: Block) -> list[Block]:
-    """A long table as several, each with the header."""
+    """A long table as several, each with the header. Only the first has all of a long one."""
     lines = table.text.split("\n")
     header = _unpadded("\n".join(lines[:2]))
+    brief = _brief_header(header)
     parts: list[Block] = []
     for offset, row in enumerate(lines[2:], start=2):
         row = re.sub(" {2,}", " ", row)
         if parts and len(parts[-1].text) + len(row) < LONG_CONTENT_CHARS:
             parts[-1] = replace(parts[-1], text=f"{parts[-1].text}\n{row}")
         else:
-            parts.append(Block("table", table.line + (offset if parts else 0), f"{header}\n{row}"))
+            parts.append(
+                Block("table", table.line + (offset if parts else 0), f"{brief if parts else header}\n{row}")
+            )
     return parts
+
+
+def _brief_header(header: str) -> str:
+    """Every column keeps a name, unless there are too many."""
+    if len(header) <= _CAPTION_CHARS:
+        return header
+    names, _, rule = header.partition("\n")
+    cells = re.split(r"(?<!\\)\|", names)
+    names = "|".join(shortened(cell, max(_CAPTION_CHARS // len(cells), _CELL_CHARS)) for cell in cells)
+    return f"{shortened(names, _CAPTION_CHARS + _CELL_CHARS)}\n{shortened(rule)}"
 
 
 def _unpadded(header: str) -> str:

@@ -205,6 +205,16 @@ def test_the_mcp_memory_servers_graph_becomes_sentences(postil, take):
     }
 
 
+def test_a_rule_with_many_patterns_has_one_anchor_that_covers_them_all(postil, repo):
+    patterns = ", ".join(f"part{number}/*.{{py,pyi}}" for number in range(11))
+    repo.commit(
+        {"part7/a.pyi": "", "part11/a.py": "", "rule.md": f"---\npaths: {patterns}\n---\nAnnotate it all.\n"}
+    )
+    postil("import", "rule.md")
+    assert len(stored(postil)["Annotate it all."]["anchors"]) == 1
+    assert [len(postil("at", path)["results"]) for path in ("part7/a.pyi", "part11/a.py")] == [1, 0]
+
+
 def test_what_a_file_names_is_linked_and_shows_on_hover(postil, repo, start_sidecar):
     repo.commit(
         {

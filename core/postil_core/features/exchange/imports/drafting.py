@@ -1,5 +1,6 @@
 """From an item to a draft for the write pipeline."""
 
+import re
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager, nullcontext
 from dataclasses import dataclass, replace
@@ -15,12 +16,15 @@ from postil_core.engine.writing.pipeline import screen
 from postil_core.features.anchors.new_anchors import anchors_at, root_and_folder, with_links
 from postil_core.features.exchange.imports.scopes import Scopes
 from postil_core.features.exchange.imports.sources import ImportSource
-from postil_core.formats.import_ids import import_ids, patterns_from_root
+from postil_core.formats.import_ids import import_ids, patterns_from_root, plain_patterns
 from postil_core.formats.item import Item
 from postil_core.model.anchor import Anchor
 from postil_core.model.memory import Memory, Provenance
-from postil_core.model.patterns import MOST_PATTERNS, expanded
+from postil_core.model.patterns import MOST_PATTERNS
 from postil_core.model.policy import Policy
+
+# More become one pattern in braces, since each of a file's items would have an anchor for each.
+_PATTERNS_APART = 10
 
 
 @asynccontextmanager
@@ -48,7 +52,10 @@ class Drafter:
         scope = self.forced_scope or self.scopes.resolve(item.scope or source.scope)
         provenance = self.checked_out if scope == self.scopes.here else Provenance()
         globs = [] if scope == GLOBAL else patterns_from_root(item.globs, source.folder)
-        enforce("globs", sum(len(expanded(glob)) for glob in globs), MOST_PATTERNS, "patterns")
+        plain = plain_patterns(tuple(globs), "")
+        enforce("globs", len(plain), MOST_PATTERNS, "patterns")
+        if len(globs) > _PATTERNS_APART and not re.search(r"[,{}!]", "".join(plain)):
+            globs = [f"{{{','.join(plain)}}}"]
         anchors = [Anchor(path=glob, glob=True) for glob in globs]
         if (
             source.folder
