@@ -44,6 +44,17 @@ async def all_ids(db: Db) -> list[str]:
     return await db.column("SELECT id FROM main.memories UNION ALL SELECT memory_id FROM tombstones")
 
 
+async def private_ids(db: Db) -> list[str]:
+    """Of the memories that are local only or hold a secret."""
+    return await db.column(
+        "SELECT id FROM main.memories WHERE secret OR json_extract(snapshot, '$.localOnly')"
+    )
+
+
+async def purged_ids(db: Db) -> list[str]:
+    return await db.column("SELECT memory_id FROM tombstones")
+
+
 async def purge_scopes(db: Db, memory_ids: Collection[str]) -> dict[str, str]:
     return dict(
         await db.all(f"SELECT memory_id, scope FROM tombstones WHERE memory_id IN {EACH}", each(memory_ids))

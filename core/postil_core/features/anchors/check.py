@@ -4,6 +4,7 @@ import asyncio
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from pydantic import Field
 
@@ -19,10 +20,12 @@ from postil_core.engine.in_place.layer import Layer
 from postil_core.features.anchors.locate import PlacedAnchor, shown_memories
 from postil_core.features.anchors.placement_cache import placements_of
 from postil_core.git.facts import refusal_of
+from postil_core.git.runner import Git
 from postil_core.model.anchor import Anchor, CommitSummary, Location
 from postil_core.model.excerpt import excerpt
 from postil_core.model.finding import QUOTED_CHARS, FileProblem, Finding, Fixed, Reference, quoted_text
 from postil_core.model.origin import Originated
+from postil_core.model.privacy import why_withheld
 
 
 class CheckRequest(Request):
@@ -37,7 +40,9 @@ class CheckRequest(Request):
     docs: bool = Field(
         False, description="Also find the paths and symbols that documents name, and that moved or are gone."
     )
-    repository_only: bool = Field(False, description="Leave out the memories of the user's own store.")
+    repository_only: bool = Field(
+        False, description="Leave out the user's own memories, and files that git ignores."
+    )
 
 
 class Checked(Originated, Location):
@@ -82,7 +87,26 @@ async def check(context: Context, request: CheckRequest) -> CheckResult:
     result.anchors = [_checked(row, commits.get(at, [])) for at, row in enumerate(rows)]
     if request.docs:
         await _check_documents(context, change, result, fix=request.fix)
+    if request.repository_only:
+        await _keep_to_the_repository(root, result)
     return result
+
+
+async def _keep_to_the_repository(root: Path, result: CheckResult) -> None:
+    """All that is made for a pull request passes here."""
+    lists: list[list[Any]] = [result.anchors, result.findings or [], result.references or [], result.problems]
+    files = {row.file for rows in lists for row in rows if row.file}
+    personal = await asyncio.to_thread(_personal_among, root, files)
+    for rows in lists:
+        rows[:] = [row for row in rows if not why_withheld(row, "pull_request", personal_files=personal)]
+
+
+def _personal_among(root: Path, files: set[str]) -> set[str]:
+    """Those that will never be committed, such as CLAUDE.local.md."""
+    git = Git(root)
+    new = files.difference(git.paths("ls-files", "--cached") or ()) if files else set()
+    ignored = git.paths("ls-files", "-oi", "--exclude-standard", "--", *sorted(new)) if new else None
+    return {*(ignored or ()), *(path for path in new if path.lower().endswith(".local.md"))}
 
 
 async def _look(

@@ -19,7 +19,7 @@ from postil_core.formats.export_row import as_row
 from postil_core.formats.records import ProjectRecord
 from postil_core.formats.text import from_folder
 from postil_core.model.memory import Memory
-from postil_core.model.privacy import why_withheld
+from postil_core.model.privacy import as_released, why_withheld
 from postil_core.store import memories, projects, revisions
 from postil_core.store.db import Db
 
@@ -86,9 +86,9 @@ async def _rows(db: Db, batch: Sequence[Memory], project: ProjectRecord | None) 
     histories = by_memory(await revisions.history(db, [memory.id for memory in batch]))
     rows = []
     for memory in batch:
-        history = histories.get(memory.id, [])
-        if why_withheld(memory, "store") or why_withheld(history, "store"):
+        if why_withheld(memory, "store") or why_withheld(histories.get(memory.id, []), "store"):
             continue
+        history = as_released(histories.get(memory.id, []))
         shown = next((revision for revision in history if revision.rev == memory.rev), None)
         if shown and shown.snapshot.content == memory.content:
             rows.append(as_row(shown, [revision for revision in history if revision is not shown], project))

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from postil_core.base.errors import PostilError, RefusedError
@@ -19,6 +20,7 @@ from postil_core.formats.memory_md.record import UNSTAMPED, Record
 from postil_core.model.admit import admit
 from postil_core.model.memory import Memory, content_digest, default_confidence, new_id
 from postil_core.model.policy import Policy
+from postil_core.model.privacy import PrivateTexts
 
 # Typing goes on in a line or two. When many go at once they were replaced, and are not compared with the new.
 _MOST_BEING_TYPED = 8
@@ -198,7 +200,17 @@ class _Merger:
             confidence=default_confidence("manual"),
             created=record.now,
             updated=record.now,
+            local_only=self.comes_from_local_only(bullet),
         )
+
+    def comes_from_local_only(self, bullet: Bullet) -> bool:
+        """A bullet that was copied, moved to another file, or reworded without its id keeps that mark."""
+        original = self.by_short_id.get(bullet.short_id or "")
+        return bool(original and original.local_only) or bool(self.taken_out.found_in(bullet.text))
+
+    @cached_property
+    def taken_out(self) -> PrivateTexts:
+        return PrivateTexts((memory for memory in self.absent() if memory.local_only), ())
 
     def absent(self) -> list[Memory]:
         return [m for m in self.own if m.id not in self.placed and self.record.is_listed(m)]

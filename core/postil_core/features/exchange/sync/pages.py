@@ -14,10 +14,16 @@ from postil_core.features.exchange.sync.join import id_from
 from postil_core.features.exchange.sync.layout import Page
 from postil_core.features.exchange.sync.lines import lines_of, merge_lines
 from postil_core.formats.memory_md.document import SHORT_ID_CHARS
+from postil_core.model.privacy import PrivateTexts, why_withheld
 from postil_core.store import memories, revisions
 from postil_core.store.db import Db
 
 Pages = Mapping[Page, str]
+HOLDS = {
+    "secret": "seems to hold a secret",
+    "local_only": "holds the text of a memory that is local only",
+    "purged": "holds the bullet of a memory that was purged",
+}
 
 
 async def take_pages(intake: Intake, base: Pages, theirs: Pages) -> None:
@@ -55,7 +61,7 @@ def says_the_same(page: Page, ours: str, theirs: str | None) -> bool:
     )
 
 
-def why_it_stays(page: Page, text: str) -> str | None:
+def why_it_stays(page: Page, text: str, private: PrivateTexts) -> str | None:
     if not layout.is_portable(page.name):
         return "has a name that not every system allows"
     if page.name != MEMORY_MD and is_copy(page.name, text):
@@ -63,7 +69,9 @@ def why_it_stays(page: Page, text: str) -> str | None:
         return "is a copy of MEMORY.md"
     if len(encoded(text)) > layout.FILE_BYTES:
         return "is too large"
-    return "seems to hold a secret" if find_secrets(text) else None
+    prose = outline.with_only(text, ()) if page.name == MEMORY_MD else text
+    reason = why_withheld(f"{page.name}\n{prose}", "store", private=private)
+    return reason and HOLDS[reason]
 
 
 def encoded(text: str) -> bytes:
