@@ -251,7 +251,7 @@ def test_what_was_taken_out_while_it_was_local_only_stays_when_the_rest_may_go(s
 
 def test_a_secret_stays_wherever_it_was_put(scene):
     postil, root = scene.postil, scene.postil.cwd
-    insisted = ("--allow-secret", "--at", TOTAL)
+    insisted = ("--allow-secret", "--keep-similar", "--at", TOTAL)
     id_ = postil("add", f"Log in with {TOKEN}", *insisted, person=True)["id"]
     postil("update", id_, "--no-local-only", person=True)
     assert postil.run("--user-confirmed", "share", id_).status == 2
