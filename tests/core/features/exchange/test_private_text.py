@@ -263,7 +263,7 @@ def test_a_secret_stays_wherever_it_was_put(scene):
     postil.topic().write_text(TOKEN)
     postil.topic(f"{TOKEN}.md").write_text("By its file's name\n")
     (script := postil.home.parent / "login.sh").write_text("login\n")
-    scene.edit(root / postil("artifact", "add", script)["artifact"]["file"], lambda text: text + TOKEN)
+    scene.edit(root / postil("artifact", "add", script)["file"], lambda text: text + TOKEN)
     (root / "AGENTS.md").write_text(f"- `Cart.total` needs {TOKEN}\n")
     (root / "shop/cart.py").write_text(
         CART.replace("round(sum(amounts), 2)", f"round(sum(amounts), '{TOKEN}')")
