@@ -229,4 +229,4 @@ def test_too_many_patterns_refuse_the_file_and_too_many_tags_are_left_out():
         with pytest.raises(RefusedError, match="the limit is"):
             read(under_fields(f"paths: {patterns}", 1))
     (item,) = read(under_fields(f"tags: {words(101).replace(' ', ', ')}", 1))
-    assert (len(item.tags), len(item.warnings)) == (100, 1)
+    assert (len(item.tags), len(item.warnings)) == (20, 1)

@@ -2,7 +2,6 @@
 
 import io
 from collections import Counter
-from functools import lru_cache
 from pathlib import PurePosixPath
 
 from postil_core.base import limits
@@ -13,9 +12,6 @@ from postil_core.formats.import_ids import import_ids, patterns_from_root
 from postil_core.formats.item import BadItem, Item
 from postil_core.formats.reading import is_memory_server_file, read_entries
 from postil_core.model.memory import Memory, content_digest
-
-# All the items of a file have the same.
-_redacted_tag = lru_cache(2 * limits.TAGS)(redact)
 
 
 def read_items(file: RepositoryFile) -> Read:
@@ -46,7 +42,7 @@ def _memory(file: RepositoryFile, role: Role, item: Item, key: str, name: str) -
         # The file is the repository's own, but what Postil passes on holds no secret.
         content=redact(item.content),
         description=redact(item.description),
-        tags=[_redacted_tag(tag) for tag in item.tags[: limits.TAGS]],
+        tags=[redact(tag) for tag in item.tags[: limits.TAGS]],
         retired=item.retired and file.time,
     )
     assert memory.in_file

@@ -18,7 +18,7 @@ from postil_core.formats.markdown.units import shortened, split_units
 from postil_core.model.patterns import MOST_PATTERNS, expanded
 
 _FRONT_MATTER_LINES = 1000
-_PATTERNS_CHARS, _DESCRIPTION_CHARS = 5000, 1024
+_PATTERNS_CHARS, _DESCRIPTION_CHARS, _MOST_TAGS = 5000, 1024, 20
 _EVERY_FILE = {"*", "**", "**/*", "**/*.*", "*.*"}
 _INDEX_ENTRY = r"\[[^\[\]]*\]\((?![a-z]+://)[^()]*\.md\)(?:\s*[-–—:].*)?"
 _OBSERVATION = r"(?s)\[(?P<kind>[^\W\d][\w -]{1,30})\] +(?P<text>.+)"
@@ -88,8 +88,8 @@ def _fit_to_repeat(shared: Item) -> Item:
     patterns = list(islice(chain.from_iterable(map(expanded, shared.globs)), MOST_PATTERNS + 1))
     limits.enforce("globs", max(len(patterns), len(shared.globs)), MOST_PATTERNS, "patterns")
     limits.enforce("list of globs", sum(map(len, patterns)), _PATTERNS_CHARS, "characters")
-    tags = [tag for tag in shared.tags if len(tag) <= limits.NAME_CHARS][: limits.TAGS]
-    left_out = f"Only {limits.TAGS} tags of up to {limits.NAME_CHARS} characters are kept."
+    tags = [tag for tag in shared.tags if len(tag) <= limits.NAME_CHARS][:_MOST_TAGS]
+    left_out = f"Only {_MOST_TAGS} tags of up to {limits.NAME_CHARS} characters are kept."
     return replace(
         shared,
         description=shortened(shared.description, _DESCRIPTION_CHARS),
