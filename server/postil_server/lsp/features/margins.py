@@ -56,7 +56,7 @@ def register(server: Sidecar) -> None:
             await asyncio.wait_for(margins.catch_up(), _ACTIONS_WAIT_S)
         document = server.documents.get(params.text_document.uri)
         actions = [
-            *quick_fixes(server, document, params.range),
+            *await quick_fixes(server, document, params.range),
             *await margins.actions(document, params.range),
         ]
         return [action for action in actions if action.kind or not only]
