@@ -55,6 +55,11 @@ async def names_in_use(db: Db, names: Collection[str]) -> set[tuple[str, str]]:
     return set(await db.all(f"SELECT scope, name FROM memories WHERE name IN {EACH}", each(names)))
 
 
+async def superseded_by(db: Db, ids: Collection[str]) -> list[Memory]:
+    """Those whose place one of these took."""
+    return await _select(db, f"retired AND json_extract(snapshot, '$.supersededBy') IN {EACH}", each(ids))
+
+
 async def by_digests(db: Db, digests: Collection[str]) -> list[Memory]:
     """Memories of any scope and life whose `content_digest` is one of these."""
     return await _select(db, f"digest IN {EACH}", each(digests)) if digests else []

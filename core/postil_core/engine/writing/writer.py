@@ -9,13 +9,13 @@ from postil_core.base import clock
 from postil_core.base.errors import explain
 from postil_core.engine.context import Context
 from postil_core.engine.memory_md.folder import version_of
-from postil_core.engine.naming import with_names
+from postil_core.engine.naming import present_name, with_names
 from postil_core.engine.projects import identify
 from postil_core.engine.writing.store_edits import store_edits
 from postil_core.model.memory import Memory, new_id
 from postil_core.model.revision import revision_of
 from postil_core.model.write_result import WriteResult, WriteWarning
-from postil_core.store import backups, memory_md_state, revisions
+from postil_core.store import backups, memories, memory_md_state, revisions
 from postil_core.store.db import Db
 from postil_core.store.search.index import SearchIndex
 
@@ -41,7 +41,16 @@ class Writer:
     async def revise(self, before: Memory, after: Memory) -> Memory:
         """Store a change that has passed the pipeline."""
         revised = after.model_copy(update={"rev": new_id(), "updated": clock.stamp()})
+        if before.local_only and not after.local_only:
+            # Its name goes out with it, and may tell of a wording that stays here.
+            history = await revisions.history(self.db, [before.id])
+            revised.name = present_name(revised, [each.snapshot for each in history])
         await revisions.append(self.db, [revision_of(revised, [before.rev], self.context.actor)])
+        if after.local_only and not before.local_only:
+            # They are its earlier wordings, and being retired they take no `update` of their own.
+            for earlier in await memories.superseded_by(self.db, [before.id]):
+                if not earlier.local_only:
+                    await self.revise(earlier, earlier.model_copy(update={"local_only": True}))
         return revised
 
     async def supersede(self, before: Memory, after: Memory, successor: Memory) -> None:

@@ -109,7 +109,7 @@ def change_the_code(scene):
 
 
 def write_by_every_way(scene, start_sidecar, program):
-    """Gives the ids of the memories that have a marked word anywhere."""
+    """Gives the ids of the memories with a marked word, and of two of them that are to be retired."""
     postil, save, folder = scene.postil, scene.save, scene.postil.home.parent
     ids = [
         postil("add", private("add"))["id"],
@@ -153,7 +153,7 @@ def write_by_every_way(scene, start_sidecar, program):
     agent.request("tools/call", {"name": "memory_save", "arguments": {"content": private("agent")}})
     agent.close()
     assert forced in ids
-    return [*ids, scene.id_of("agent")], [retired], [replaced]
+    return [*ids, scene.id_of("agent")], retired, replaced
 
 
 @pytest.mark.parametrize("fate", ["local only", "purged"])
@@ -163,11 +163,11 @@ def test_no_way_in_leads_out(scene, fate, start_sidecar, program):
     # An unpushed checkpoint has them all.
     postil("sync")
     assert len(set(MARKED.findall(objects_of(postil.home)))) == 23
-    postil("restore", *replaced, person=True)
     if fate == "local only":
+        ids.remove(replaced)
         for id_ in ids:
             postil("update", id_, "--local-only", person=True)
-        postil("retire", *retired, person=True)
+        postil("retire", retired, person=True)
     postil.topic().write_text(scene.cut_bullet("moved"))
     if fate == "purged":
         for id_ in ids:
@@ -233,6 +233,9 @@ def test_what_was_taken_out_while_it_was_local_only_stays_when_the_rest_may_go(s
     postil("update", "plans", "--local-only", "--tags", "zqtagqz")
     postil.update("plans", private("second"))
     postil("update", "plans", "--content", "We plan for June", "--tags", "dates", "--no-local-only")
+    unnamed = scene.save(private("named"), "--local-only")
+    postil.update(unnamed, "The office closes at six")
+    assert postil("update", unnamed, "--no-local-only")["name"].startswith("office-closes")
     toggled = postil.save("toggled", "Its first wording")["id"]
     for flags in (["--content", "Its second wording"], ["--local-only"], ["--no-local-only"]):
         postil("update", toggled, *flags)
@@ -247,6 +250,29 @@ def test_what_was_taken_out_while_it_was_local_only_stays_when_the_rest_may_go(s
     assert scene.remote.ever_had("Its first wording") and "zqsecondqz" in json.dumps(
         postil("history", "plans")
     )
+
+
+def test_a_shared_note_has_only_the_wording_that_was_shared(scene):
+    postil = scene.postil
+    reworded = scene.save(private("first"), "--at", TOTAL)
+    postil.update(reworded, "Totals include the tax")
+    postil("share", reworded, person=True)
+    scene.git("add", "-A")
+    notes = scene.git("diff", "--cached", "--", ".postil")
+    assert "include the tax" in notes and "zq" not in notes
+
+
+def test_a_note_that_was_shared_and_then_purged_is_nowhere(scene):
+    postil = scene.postil
+    for way in ("retire", "unshare"):
+        postil("share", scene.save(private(way), "--name", way, "--at", TOTAL), person=True)
+        postil("update", way, "--content", private(f"{way}again"), "--keep-similar")
+        postil("check")
+        postil(way, way, person=True)
+        assert postil("purge", way, person=True)["remaining"] == []
+    assert postil.files_holding("zqretire") == postil.files_holding("zqunshare") == []
+    change_the_code(scene)
+    assert scene.leaks() == {}
 
 
 def test_a_secret_stays_wherever_it_was_put(scene):
