@@ -114,7 +114,7 @@ def test_a_quick_fix_that_is_chosen_after_a_change_rewrites_nothing(ada, start_s
     lazy = {"codeAction": {"dataSupport": True, "resolveSupport": {"properties": ["edit"]}}}
     sidecar, uri, fixes = hinted(ada, start_sidecar, "- `Cart.total` rounds\n", textDocument=lazy)
     (fix,) = fixes()
-    assert "edit" not in fix
+    assert "edit" not in fix and sidecar.capabilities["codeActionProvider"]["resolveProvider"]
     assert sidecar.request("codeAction/resolve", fix)["edit"]["changes"][uri][0]["newText"] == "Cart.amount"
 
     ada.repo.write({"shop/cart.py": CART.replace("total", "due")})

@@ -47,7 +47,7 @@ def register(server: Sidecar) -> None:
         await margins.catch_up()
         return await margins.lenses(server.documents.get(params.text_document.uri))
 
-    @server.feature(types.TEXT_DOCUMENT_CODE_ACTION)
+    @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(resolve_provider=True))
     async def code_action(params: types.CodeActionParams) -> list[types.CodeAction]:
         only = params.context.only
         if only and types.CodeActionKind.QuickFix not in only:  # Such as the fixes that are run on save.
