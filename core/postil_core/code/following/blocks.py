@@ -77,6 +77,7 @@ class Blocks:
         """For each line, the innermost that it stands under."""
         self.opened: dict[int, Block] = {}
         headings = _headings(file) if self.syntax == "prose" else {}
+        self._first_heading = min(headings, default=0)
         if self.syntax == "yaml":
             self._push(Block(self._root, 1, _SECTIONS, self._document(0)))
         for number, line in enumerate(file.lines, 1):
@@ -118,7 +119,9 @@ class Blocks:
         if not text or (top.is_verbatim and rank > top.rank):
             self.owners.append(top)
         elif heading:
-            self._begin(number, _HEADINGS + heading[0], heading[1], heading[1])
+            # A new title changes nothing that the document says.
+            name = "" if heading[0] == 1 and number == self._first_heading else heading[1]
+            self._begin(number, _HEADINGS + heading[0], name, name)
         elif self.syntax == "yaml" and line.startswith("---"):
             self._begin(number, _SECTIONS, self._document(number))
         elif self.syntax == "other" and (section := _SECTION.fullmatch(line)) and top.rank <= max(rank, 0):
@@ -199,9 +202,7 @@ class Blocks:
             may_be_empty = block.rank < 0 or self._lines[block.first - 1].rstrip().endswith((":", "{", "["))
             if (block in holders or may_be_empty) and (parent := block.parent):
                 block.label = digest_of([parent.label, block.name])
-                # A new title changes no section.
-                above = "" if parent.rank == _HEADINGS + 1 and block.rank < 0 else parent.keys
-                block.keys = digest_of([above, block.key]) if block.key else parent.keys
+                block.keys = digest_of([parent.keys, block.key]) if block.key else parent.keys
 
 
 @per_file

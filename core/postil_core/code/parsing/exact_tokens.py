@@ -100,7 +100,9 @@ def control_around(node: Node, outer: Node | None) -> list[str]:
     found = []
     while (parent := node.parent) and parent != outer and node != outer:
         if kind := _CONTROL.search(parent.type):
-            found.append(f"{kind[1]} else" if node == parent.child_by_field_name("alternative") else kind[1])
+            found.append(
+                f"{kind[1]} else" if node in parent.children_by_field_name("alternative") else kind[1]
+            )
         node = parent
     return found
 

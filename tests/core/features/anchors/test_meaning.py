@@ -76,6 +76,8 @@ FORMATTING = [
     ("a.json", '{"a": [1, 2], "b": "c d"}\n', ", ", ",\n  "),
     ("a.json:2", '{\n  "a": 1\n}\n', "1\n", '1,\n  "b": 2\n'),
     ("a.md:5", "# Shop\n\n## Use\n\nRun it.\n", "Shop", "The shop"),
+    ("a.md:3", "# Shop\n\nRun it with care.\n\nOr not.\n", "Shop", "The shop"),
+    ("a.py:5", "def f(a):\n  if a:\n    b()\n  else:\n    c(a, 1)\n", "  else", "  elif d:\n    e()\n  else"),
     ("a.conf", "listen 80;\ndeny all;\n", "\n", "  \r\n"),
 ]  # fmt: skip
 

@@ -20,7 +20,7 @@ Subject = Literal["start", "files", "errors"]
 
 # A file's time moves in ticks of some milliseconds, so a second edit this soon may leave it as it was.
 _SAME_TICK_NS = 20_000_000
-_FORMAT = 2
+_FORMAT = 3
 _KEPT_S = 14 * 86_400
 
 
