@@ -2,12 +2,13 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Collection
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
-from postil_core.code.files.file import Spot
+from postil_core.code.files.file import File, Spot
 from postil_core.code.files.trees import CommitTree, LiveTree, Tree
 from postil_core.code.following.follow import Follower, in_place, is_same, sighting_of
+from postil_core.code.parsing.definitions import Definition
 from postil_core.model.anchor import Location
 
 # Shorter code, such as `def close(self): pass`, is often written twice.
@@ -63,11 +64,9 @@ class Renames:
         if not file or not last.definition:
             return bool(file and not earlier and is_same(seen, Spot(file)))
         known = earlier.by_symbol if earlier else {}
-        twins = {
-            each.symbol
-            for each in file.definitions
-            if each.symbol not in known and is_same(seen, Spot(file, each))
-        }
+        namesakes = file.by_symbol.get(now.symbol or "", [])
+        target = next((each for each in namesakes if is_same(seen, Spot(file, each))), None)
+        twins = {each for each in _by_body(file)[_body(target)] if each not in known} if target else set()
         is_telling = (
             now.path == last.file.path
             or now.symbol == last.definition.symbol
@@ -97,3 +96,16 @@ class Renames:
     @cached_property
     def _tracked(self) -> set[str]:
         return set(self._tree.git.paths("ls-files", "--cached") or [])
+
+
+@lru_cache(maxsize=4)
+def _by_body(file: File) -> dict[tuple[str, ...], set[str]]:
+    """The symbols that differ in nothing but their names."""
+    found: dict[tuple[str, ...], set[str]] = {}
+    for definition in file.definitions:
+        found.setdefault(_body(definition), set()).add(definition.symbol)
+    return found
+
+
+def _body(definition: Definition) -> tuple[str, ...]:
+    return tuple(token for token in definition.tokens if token != definition.name)
