@@ -202,7 +202,9 @@ class Blocks:
             may_be_empty = block.rank < 0 or self._lines[block.first - 1].rstrip().endswith((":", "{", "["))
             if (block in holders or may_be_empty) and (parent := block.parent):
                 block.label = digest_of([parent.label, block.name])
-                block.keys = digest_of([parent.keys, block.key]) if block.key else parent.keys
+                # The nearest heading says what a sentence is about, however the sections are grouped.
+                above = "" if self.syntax == "prose" else parent.keys
+                block.keys = digest_of([above, block.key]) if block.key else parent.keys
 
 
 @per_file

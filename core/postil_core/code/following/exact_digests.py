@@ -74,11 +74,17 @@ def _of_text(file: File, first: int, last: int) -> list[str]:
     found = []
     for line, owner in zip(lines, blocks.owners[first - 1 : last], strict=False):
         if owner.is_verbatim:
-            margin = next((each for each in file.lines[owner.first : owner.last] if each.strip()), "")
-            found += [owner.keys, line.removeprefix(margin[: len(margin) - len(margin.lstrip())])]
+            found += [owner.keys, line.removeprefix(_margin(file, owner.first, owner.last))]
         elif line:
             found += [owner.keys, line.strip()]
     return found
+
+
+@per_file
+def _margin(file: File, key_line: int, last: int) -> str:
+    """Of a block of text in YAML, which is the indentation of its first line."""
+    text = next((line for line in file.lines[key_line:last] if line.strip()), "")
+    return text[: len(text) - len(text.lstrip())]
 
 
 def _undecoded(spot: Spot) -> list[str]:

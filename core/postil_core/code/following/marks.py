@@ -1,6 +1,7 @@
 """Making the mark of some code, and finding the code that has a mark."""
 
 from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from postil_core.code.files.file import File, Spot, per_file
@@ -16,6 +17,8 @@ OUTLINE_CHARS, _CODE_CHARS, _OWNER_CHARS, _SURROUNDING_CHARS = 12, 10, 5, 4
 ALL_OVERLOADS, _HAS_TWIN = "a", "t"
 _ALONE_IN_FILE, _ALONE_UNDER_OWNER, _AMONG_TWINS = "x", "y", "z"
 _TWINS_TRIED = 200
+# Every range of up to so many lines is indexed. Of longer ones, the nearest are read up to a number of lines in all.
+SHORT_LINES, _LINES_READ = 20, 200_000
 # Shorter code may well stand under another name by chance.
 _DISTINCTIVE_TOKENS = 16
 
@@ -84,15 +87,21 @@ def renamed(file: File, name: str | None, mark: Mark) -> Spot | None:
     return Spot(file, only) if name in (None, only.name) or len(only.tokens) >= _DISTINCTIVE_TOKENS else None
 
 
-def copies(file: File, count: int, mark: Mark) -> list[Spot]:
+def copies(file: File, line: int, count: int, mark: Mark) -> list[Spot]:
     """The ranges of so many lines that hold equal code: under the mark's own owner, if that is here."""
+    if count > SHORT_LINES:
+        nearest = sorted(_starts(file, count), key=lambda first: abs(first - line))[
+            : _LINES_READ // count + 1
+        ]
+        ranges = (Spot(file, lines=(first, first + count - 1)) for first in nearest)
+        return [spot for spot in ranges if mark.outline in ("", outline_of(spot)) and has_mark(spot, mark)]
     # An outline is quicker to compare. But in JSON it changes with a comma that a line gains at its end.
     is_by_outline = not mark.code or (mark.outline and blocks_of(file).syntax != "json")
     starts = _starts_by(file, outline_of if is_by_outline else _code, count).get(
         mark.outline if is_by_outline else mark.code, []
     )
     if is_by_outline and is_on_lines(mark) and _parts(mark).owner in _labels(file):
-        starts = _by_owner(file, count, mark.outline).get(_parts(mark).owner, [])
+        starts = _by_owner(file, count, mark.outline, None).get(_parts(mark).owner, [])
     spots = (Spot(file, lines=(first, first + count - 1)) for first in starts)
     return [spot for spot in spots if has_mark(spot, mark)]
 
@@ -142,7 +151,8 @@ def _unnamed(definition: Definition) -> list[str]:
 
 def _twins_of_lines(spot: Spot) -> str:
     (first, last), owner, own = spot.span, _owner(spot), _surroundings(spot)
-    twins = _by_owner(spot.file, last - first + 1, outline_of(spot))
+    opening = spot.file.lines[first - 1].strip() if last - first >= SHORT_LINES else None
+    twins = _by_owner(spot.file, last - first + 1, outline_of(spot), opening)
     starts = (at for at in twins.get(owner, [])[: _TWINS_TRIED + 2] if at != first)
     near = [Spot(spot.file, lines=(at, at + last - first)) for at in starts]
     taken = {around for each in near for around in _surroundings(each)}
@@ -152,9 +162,18 @@ def _twins_of_lines(spot: Spot) -> str:
 
 
 @per_file
-def _by_owner(file: File, count: int, outline: str) -> dict[str, list[int]]:
+def _by_owner(file: File, count: int, outline: str, opening: str | None) -> dict[str, list[int]]:
+    """Long ranges are compared only where their `opening` line stands."""
     found: dict[str, list[int]] = {}
-    for first in _starts_by(file, outline_of, count).get(outline, []):
+    if opening is None:
+        starts = _starts_by(file, outline_of, count).get(outline, [])
+    else:
+        alike = islice(
+            (n for n in _starts(file, count) if file.lines[n - 1].strip() == opening),
+            _LINES_READ // count + 1,
+        )
+        starts = [n for n in alike if outline_of(Spot(file, lines=(n, n + count - 1))) == outline]
+    for first in starts:
         found.setdefault(_owner(Spot(file, lines=(first, first + count - 1))), []).append(first)
     return found
 

@@ -72,7 +72,7 @@ def changed_in_place(tree: LiveTree, anchor: Anchor) -> Spot | None:
         not marks.is_under_owner(spot, mark) or marks.has_more_namesakes(spot, mark)
     ):
         return None
-    equal = marks.copies(spot.file, (anchor.last_line or anchor.line) - anchor.line + 1, mark)
+    equal = marks.copies(spot.file, anchor.line, (anchor.last_line or anchor.line) - anchor.line + 1, mark)
     has_twins = any(marks.is_under_owner(each, mark) for each in equal) if mark.code else len(equal) > 1
     return None if has_twins and not _is_edit_of(spot, equal[0], mark) else spot
 
@@ -98,7 +98,11 @@ def _baselines(tree: LiveTree, place: TypedPlace, written: Written, basis: Basis
     if marks.is_on_lines(mark) and (file := tree.file(place.path)) and file.code:
         # A formatter may have wrapped or joined the lines.
         counts = range(max(place.line_count - _REWRAPPED_LINES, 1), place.line_count + _REWRAPPED_LINES + 1)
-        equal = (marks.told_from_twins(marks.copies(file, count, mark), mark) for count in counts)
+        equal = (
+            marks.told_from_twins(marks.copies(file, 1, n, mark), mark)
+            for n in counts
+            if n <= marks.SHORT_LINES
+        )
         yield from ((spot, tree.head) for spot in equal if spot)
     if written.own_mark and place.symbol and not spots_named(tree, place):
         # Where history does not say, the same name with the same code in another file.
@@ -126,7 +130,7 @@ def _in_the_likeliest_trees(
         file = trees[0][0].file(place.path)
         if (
             file
-            and len(marks.copies(file, place.line_count, mark)) > 1
+            and len(marks.copies(file, place.line, place.line_count, mark)) > 1
             and (first := _first_with(tree, place, written))
         ):
             trees.insert(0, (CommitTree(tree, first), first))
@@ -157,8 +161,8 @@ def _marked(tree: Tree, place: TypedPlace, mark: Mark) -> Spot | None:
     if place.line is None:
         return None
     if marks.is_on_lines(mark):
-        return marks.told_from_twins(marks.copies(file, place.line_count, mark), mark)
-    equal = [] if mark.code else marks.copies(file, place.line_count, mark)
+        return marks.told_from_twins(marks.copies(file, place.line, place.line_count, mark), mark)
+    equal = [] if mark.code else marks.copies(file, place.line, place.line_count, mark)
     if not equal:
         return marks.renamed(file, None, mark)
     return equal[0] if len(equal) == 1 and not (here and _is_edit_of(here[0], equal[0], mark)) else None

@@ -134,6 +134,14 @@ def test_a_note_does_not_jump_to_the_same_line_under_another_key(ada, is_old):
     assert everywhere(ada) == [("fresh", 6)]
 
 
+def test_a_long_range_is_found_where_it_has_shifted(ada):
+    rows = "".join(f"row {n}\n" for n in range(300))
+    ada.commit({"rows.txt": rows})
+    ada.share_rounding("rows.txt:50-250")
+    ada.repo.write({"rows.txt": f"one\ntwo\n{rows}"})
+    assert everywhere(ada) == [("fresh", 52)]
+
+
 def test_a_note_detaches_where_nothing_tells_its_line_from_a_copy(ada):
     ada.commit({"jobs.txt": "first\nrun the tests\nlast\n"})
     ada.share_rounding("jobs.txt:2")
