@@ -8,6 +8,7 @@ from postil_core.code.files.file import File, Spot, per_file
 from postil_core.code.following import passages, whole_files
 from postil_core.code.following.blocks import blocks_of, surroundings
 from postil_core.code.following.exact_digests import exact_digest
+from postil_core.code.following.peers import peers
 from postil_core.code.parsing.definitions import Definition
 from postil_core.code.parsing.tokens import digest_of
 from postil_core.model.marks import Mark
@@ -37,7 +38,7 @@ def mark_of(spot: Spot, *, of_overloads: bool = False) -> Mark:
     """The same after a formatter, a move or a rename. It can stand for a symbol with all its overloads."""
     if not (definition := spot.definition):
         return Mark(outline_of(spot), _code(spot), _twins_of_lines(spot) if spot.lines else "")
-    if of_overloads and len(namesakes := spot.file.by_symbol[definition.symbol]) > 1:
+    if of_overloads and len(namesakes := overloads_of(spot.file, definition)) > 1:
         return Mark(outline_of(spot), _code_of_all(spot.file, namesakes), ALL_OVERLOADS)
     others = (
         each for each in _by_length(spot.file)[len(definition.tokens)] if each.symbol != definition.symbol
@@ -56,12 +57,17 @@ def outline_of(spot: Spot) -> str:
     return whole_files.digest(spot.file)[:OUTLINE_CHARS]
 
 
+def overloads_of(file: File, definition: Definition) -> list[Definition]:
+    """Itself among them. A field and a method of one name are two things."""
+    return peers(file, definition.kind).by_symbol[definition.symbol]
+
+
 def has_mark(spot: Spot, mark: Mark) -> bool:
     """Whether it is equal code. It may still be a twin."""
     if not mark.code:
         return outline_of(spot) == mark.outline
     if spot.definition and mark.twins == ALL_OVERLOADS:
-        return _code_of_all(spot.file, spot.file.by_symbol[spot.definition.symbol]) == mark.code
+        return _code_of_all(spot.file, overloads_of(spot.file, spot.definition)) == mark.code
     return _code(spot) == mark.code
 
 

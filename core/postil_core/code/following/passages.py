@@ -203,7 +203,10 @@ class _Passage(Likeness):
             return False
         above, now_above = _text_above(then, span[0]), _text_above(self._file, found[0])
         was_in_text = (above and above[0][0] > owner.first) or (now_above and now_above[0][0] > new.first)
-        return bool(was_in_text) and [text for _, text in above] == [text for _, text in now_above]
+        is_split = now_above and self._blocks.owners[now_above[0][0] - 1].label == owner.label
+        return bool(was_in_text and (is_gone or is_split)) and [text for _, text in above] == [
+            text for _, text in now_above
+        ]
 
     def _is_in_same_symbol(self, then: File, span: Span, found: Span) -> bool:
         if not (then.code and self._file.code):

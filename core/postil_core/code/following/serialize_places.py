@@ -6,7 +6,7 @@ from pathlib import Path
 from postil_core.code.files.file import Spot
 from postil_core.code.files.trees import CommitTree, LiveTree
 from postil_core.code.following.follow import Follower, in_place, is_same, spot_of
-from postil_core.code.following.marks import ALL_OVERLOADS, OUTLINE_CHARS, mark_of
+from postil_core.code.following.marks import ALL_OVERLOADS, OUTLINE_CHARS, mark_of, overloads_of
 from postil_core.code.following.written import is_found_without_history, place_of, spots_named
 from postil_core.code.parsing.overloads import own_spelling
 from postil_core.git.authorship import shallow_edges
@@ -29,7 +29,7 @@ def serialize_places(
         marks: dict[str, Mark] = {}
         for anchor, (at, spot) in zip(anchors, followed, strict=True):
             is_of_all = _is_of_all_overloads(follower, anchor) or bool(
-                spot and spot.definition and noted.issuperset(spot.file.named(spot.definition.symbol))
+                spot and spot.definition and noted.issuperset(overloads_of(spot.file, spot.definition))
             )
             if follows_moves and spot and not _is_certain_move(follower, anchor, at):
                 place, mark = place_of(anchor), _old_mark(follower, anchor, is_of_all)
@@ -71,17 +71,13 @@ def _one(
 
 def _place_now(at: Location, spot: Spot, *, is_of_all: bool) -> TypedPlace:
     """Where no spelling tells one definition from its namesakes, its mark does."""
-    if (
-        spot.definition
-        and not is_of_all
-        and len(namesakes := spot.file.by_symbol[spot.definition.symbol]) > 1
-    ):
-        spelling = own_spelling(spot.definition, namesakes)
-        if spelling and spot.file.named(spelling) == [spot.definition]:
-            return TypedPlace(at.path, spelling)
-        if spot.definition not in spot.file.named(spot.definition.symbol):
-            return TypedPlace(at.path, None, at.line, at.line)  # A field that has a method's name.
-    return place_of(at)
+    if not (definition := spot.definition):
+        return place_of(at)
+    if definition not in (namesakes := spot.file.named(definition.symbol)):
+        return TypedPlace(at.path, None, at.line, at.line)  # A field that has a method's name.
+    spelling = own_spelling(definition, namesakes) if len(namesakes) > 1 and not is_of_all else None
+    is_read_back = spelling and spot.file.named(spelling) == [definition]
+    return TypedPlace(at.path, spelling) if is_read_back else place_of(at)
 
 
 def _is_of_all_overloads(follower: Follower, anchor: Anchor) -> bool:

@@ -192,7 +192,7 @@ def _changed_overload(tree: LiveTree, then: Spot, mark: Mark, place: TypedPlace 
     is_of_all = mark.twins == marks.ALL_OVERLOADS or not mark.code
     if not is_of_all or not then.definition or not (file := tree.file(then.file.path)) or file is then.file:
         return then
-    overloads = [Spot(then.file, each) for each in then.file.by_symbol[then.definition.symbol]]
+    overloads = [Spot(then.file, each) for each in marks.overloads_of(then.file, then.definition)]
     if len(overloads) == 1 or (place and len(then.file.named(place.symbol or "")) < 2):
         return then
     now = (Spot(file, each) for each in file.by_symbol.get(then.definition.symbol, []))

@@ -104,6 +104,15 @@ def test_a_bare_name_stays_bare_and_answers_for_every_overload(ada):
     assert everywhere(ada) == [("fresh", 2)]
 
 
+@pytest.mark.parametrize(("line", "other"), [(2, "return size"), (3, "= 1")])
+def test_a_field_and_its_getter_have_notes_of_their_own(ada, line, other):
+    text = "class A {\n  int size = 1;\n  int size() { return size; }\n}\n"
+    ada.commit({"A.java": text})
+    ada.share_rounding(f"A.java:{line}")
+    ada.repo.write({"A.java": "\n" + text.replace(other, f"{other} + 1")})
+    assert everywhere(ada) == [("fresh", line + 1)]
+
+
 def test_a_note_keeps_its_method_when_that_gains_an_overload_or_a_parameter(ada):
     single = "class Till {\n  int pay(String card, int cents) { return charge(card, cents); }\n}\n"
     ada.commit({"Till.java": single})
