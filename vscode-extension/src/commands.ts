@@ -16,8 +16,8 @@ import { chooseWatcherMode } from "./project/watcher";
 import { pickWorkflow } from "./project/workflows";
 import { installServer } from "./server/install";
 import type { Sidecar } from "./server/sidecar";
-import type { Action, MemoryRef, Place, Row } from "./server/types";
-import { currentUri } from "./ui/here";
+import type { Action, MemoryRef, Row } from "./server/types";
+import { currentUri, placeAtCursor } from "./ui/here";
 import { complain, tell } from "./ui/messages";
 
 /** From a link or a lens, from a row of the panel, from an editor's title, or from the palette. */
@@ -55,7 +55,8 @@ export function registerCommands(context: ExtensionContext, parts: Parts): Dispo
     );
 
   const table: Record<string, (...args: never[]) => unknown> = {
-    add: (given?: { at?: Place }) => adding.add(given?.at),
+    add: () => adding.add(),
+    addAtCursor: () => adding.add(placeAtCursor()),
     addHere: () => adding.addHere(),
     addGlobal: () => adding.addGlobal(),
     saveDraft: (uri?: Uri, exit?: unknown) => drafts.save(uri, typeof exit === "number" ? exit : 0),

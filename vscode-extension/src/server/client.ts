@@ -1,6 +1,6 @@
 // The language client: what it trusts, and what it tells the server of itself.
 import { homedir } from "node:os";
-import { CodeActionTriggerKind, type Diagnostic, workspace } from "vscode";
+import { CodeAction, CodeActionTriggerKind, type Command, type Diagnostic, workspace } from "vscode";
 import { CloseAction, ErrorAction, LanguageClient } from "vscode-languageclient/node";
 import { log } from "../log";
 import { answerDefinitions } from "./definitions";
@@ -17,10 +17,12 @@ export function createClient(program: string, onClosed: () => void): LanguageCli
     initializationOptions: serverOptions,
     middleware: {
       // "Add a memory here" fits every line, and would keep a light bulb at the cursor unless it waited to be asked.
-      provideCodeActions: (document, range, context, token, next) =>
+      provideCodeActions: async (document, range, context, token, next) =>
         context.triggerKind === CodeActionTriggerKind.Invoke || context.diagnostics.some(isOurs)
-          ? next(document, range, context, token)
+          ? (await next(document, range, context, token))?.map(addingAtCursor)
           : [],
+      // Only an edit is left to resolve, and a command should not wait: see `addingAtCursor`.
+      resolveCodeAction: (action, token, next) => (action.command ? action : next(action, token)),
     },
     errorHandler: {
       error: () => ({ action: ErrorAction.Continue, handled: true }),
@@ -32,6 +34,14 @@ export function createClient(program: string, onClosed: () => void): LanguageCli
   });
   answerDefinitions(client);
   return client;
+}
+
+/** VS Code drops a command's arguments when a newer list of actions arrives, even after the command was chosen. */
+function addingAtCursor(action: Command | CodeAction): Command | CodeAction {
+  if (action instanceof CodeAction && action.command?.command === "postil.add") {
+    action.command = { title: action.title, command: "postil.addAtCursor" };
+  }
+  return action;
 }
 
 function isOurs({ source }: Diagnostic): boolean {
