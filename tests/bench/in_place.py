@@ -4,36 +4,26 @@ python -m tests.bench.in_place [--documents REPOSITORY | --growth]
 """
 
 import argparse
+import json
 import shutil
 import subprocess
-import sys
 import tempfile
 import time
 from functools import partial
 from pathlib import Path
 from statistics import median
 
+from postil_core.code.files.trees import LiveTree
+from postil_core.code.following.marks import mark_of
+from postil_core.code.following.written import spots_named
+from postil_core.formats.shared_note import parse_note
+from postil_core.model.marks import seen_words
+from postil_core.model.place import split_place
 from tests.bench.subject import Subject, seconds
 from tests.support.cli import POSTIL, Postil
 from tests.support.documents import REPEATING
 from tests.support.repos import Repo
 from tests.support.wire import Wire
-
-# Writes each memory of a store as a shared note, with the marks that `share` would give it.
-SHARE_ALL = """
-import json, sys
-from pathlib import Path
-from postil_core.code.files.trees import LiveTree
-from postil_core.code.following.written import mark_of, spots_named
-from postil_core.formats.shared_note import parse_note
-from postil_core.model.place import split_place
-tree, folder = LiveTree(Path.cwd()), Path(".postil/notes")
-folder.mkdir(parents=True)
-for number, row in enumerate(map(json.loads, open(sys.argv[1]))):
-    seen = row.get("at") and mark_of(spots_named(tree, split_place(row["at"]))[0])
-    values = {"at": row.get("at"), "tags": row["tags"], "seen": seen}
-    (folder / f"note-{number}.md").write_text(parse_note("").edited(values, row["content"]))
-"""
 
 
 def main():
@@ -52,13 +42,26 @@ def main():
             measure_notes(Path(scratch), options.size)
 
 
+def share_all(subject):
+    """Writes each memory as a shared note, with the marks that `share` would give it."""
+    folder = subject.root / ".postil/notes"
+    folder.mkdir(parents=True)
+    rows = map(json.loads, (subject.folder / "memories.jsonl").read_text().splitlines())
+    with LiveTree(subject.root) as tree:
+        for number, memory in enumerate(rows):
+            at = memory.get("at")
+            seen = at and " ".join(seen_words({at: mark_of(spots_named(tree, split_place(at))[0])}))
+            values = {"at": at, "tags": memory["tags"], "seen": seen}
+            (folder / f"note-{number}.md").write_text(parse_note("").edited(values, memory["content"]))
+
+
 def measure_notes(folder, size):
     stored, team, small = (
         Subject(folder / name, n) for name, n in (("a", size), ("b", size), ("c", size // 10))
     )
     stored.run("import", stored.folder / "memories.jsonl", "--keep-similar")
     for subject in (team, small):
-        subject.execute([sys.executable, "-c", SHARE_ALL, subject.folder / "memories.jsonl"])
+        share_all(subject)
         Repo(subject.root).commit()
     for subject in (stored, team, small):
         subject.run("check")
